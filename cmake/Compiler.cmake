@@ -1,0 +1,25 @@
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Settings for all of Hadal's own code. Contraction is off because float pairs depend on each
+# rounding, and so that every back end gives the same bits.
+add_library(hadal_options INTERFACE)
+target_include_directories(hadal_options INTERFACE ${PROJECT_SOURCE_DIR})
+set(cxx_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+if(HADAL_WERROR)
+  list(APPEND cxx_flags -Werror)
+endif()
+if(HADAL_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  list(APPEND cxx_flags ${sanitizers} -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+  target_link_options(hadal_options INTERFACE ${sanitizers})
+endif()
+target_compile_options(hadal_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")

@@ -1,0 +1,11 @@
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/hadal)
+install(TARGETS hadal_command)
+install(TARGETS hadal EXPORT hadal)
+install(DIRECTORY engine/include/hadal TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY examples TYPE DOC)
+install(EXPORT hadal NAMESPACE hadal:: FILE hadalConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(hadalConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/hadalConfigVersion.cmake DESTINATION ${package_folder})

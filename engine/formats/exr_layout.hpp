@@ -1,0 +1,15 @@
+// The conventions of a raw iteration EXR, which are Fraktaler 3's.
+#pragma once
+
+#include <cstdint>
+
+namespace hadal::engine {
+
+// N is the count plus this, so that 0 can mean "not computed".
+constexpr int64_t kIterationsBias = 1024;
+constexpr uint32_t kInteriorWord = 0xFFFFFFFF;
+
+// Whether N is split into the words N0 and N1.
+constexpr bool needs_two_words(int64_t limit) { return limit + kIterationsBias >= kInteriorWord - 1; }
+
+}  // namespace hadal::engine

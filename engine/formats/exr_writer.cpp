@@ -1,0 +1,174 @@
+// OpenEXR writes the file. The ZIP blocks are compressed here, on the threads that computed them and
+// with libdeflate, which is several times quicker than the zlib in OpenEXR 3.1.
+#include "engine/formats/exr_writer.hpp"
+
+#include <libdeflate.h>
+#include <openexr.h>
+
+#include <algorithm>
+#include <bit>
+#include <exception>
+#include <limits>
+#include <string>
+
+#include "engine/formats/exr_layout.hpp"
+#include "engine/formats/scene_file.hpp"
+
+namespace hadal::engine {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "EXR words are written as they lie in memory");
+
+constexpr int32_t kBlockRows = 16;
+static_assert(kBandRowMultiple % kBlockRows == 0);
+
+using Bytes = std::vector<uint8_t>;
+
+struct Channel {
+  const char* name;
+  // A float array, or else the word of the biased count that starts at this bit.
+  float* kernels::Samples::*floats;
+  int first_bit = 0;
+};
+
+// In alphabetical order, as a block stores them.
+std::vector<Channel> channels_of(const Channels& wanted, int64_t limit) {
+  using kernels::Samples;
+  std::vector<Channel> channels;
+  if (wanted.distance_x) channels.push_back({"DEX", &Samples::distance_x});
+  if (wanted.distance_y) channels.push_back({"DEY", &Samples::distance_y});
+  if (wanted.count && needs_two_words(limit)) {
+    channels.insert(channels.end(), {{"N0", nullptr}, {"N1", nullptr, 32}});
+  } else if (wanted.count) {
+    channels.push_back({"N", nullptr});
+  }
+  if (wanted.fraction) channels.push_back({"NF", &Samples::fraction});
+  if (wanted.phase) channels.push_back({"T", &Samples::phase});
+  return channels;
+}
+
+std::vector<uint32_t> raw_block(const std::vector<Channel>& channels, const kernels::Samples& samples, int32_t width, int32_t rows) {
+  std::vector<uint32_t> words(channels.size() * width * rows);
+  uint32_t* next = words.data();
+  for (int32_t row = 0; row < rows; ++row) {
+    const kernels::Samples line = samples.from(int64_t{row} * width);
+    for (const Channel& channel : channels) {
+      if (channel.floats != nullptr) {
+        std::memcpy(next, line.*channel.floats, width * sizeof(float));
+      } else {
+        std::transform(line.count, line.count + width, next, [first_bit = channel.first_bit](int64_t count) {
+          return count < 0 ? kInteriorWord : static_cast<uint32_t>((count + kIterationsBias) >> first_bit);
+        });
+      }
+      next += width;
+    }
+  }
+  return words;
+}
+
+// The format's filter: even bytes, then odd bytes, each less the one before.
+Bytes filtered(std::span<const uint8_t> raw) {
+  constexpr int kNoChange = 128;
+  const size_t half = raw.size() / 2;
+  Bytes result(raw.size());
+  const uint8_t* __restrict in = raw.data();
+  uint8_t* __restrict out = result.data();
+  out[0] = in[0];
+  out[half] = in[1] - in[raw.size() - 2] + kNoChange;
+  for (size_t pair = 1; pair < half; ++pair) {
+    out[pair] = in[2 * pair] - in[2 * pair - 2] + kNoChange;
+    out[half + pair] = in[2 * pair + 1] - in[2 * pair - 1] + kNoChange;
+  }
+  return result;
+}
+
+// A block that will not shrink is stored as it is.
+Bytes compressed(const std::vector<uint32_t>& words) {
+  // Low mantissa bits are noise, so higher levels take twice as long to save 2%.
+  constexpr int kLevel = 1;
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  const std::span raw(reinterpret_cast<const uint8_t*>(words.data()), words.size() * sizeof(uint32_t));
+  Bytes packed(raw.size() - 1);
+  packed.resize(libdeflate_zlib_compress(compressor.get(), filtered(raw).data(), raw.size(), packed.data(), packed.size()));
+  return packed.empty() ? Bytes(raw.begin(), raw.end()) : packed;
+}
+
+class ExrWriter final : public BandSink {
+ public:
+  ExrWriter(AtomicFile& file, const Scene& scene) : file_(file), channels_(channels_of(scene.channels, scene.iterations.value())) {
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.user_data = this;
+    setup.write_fn = write_bytes;
+    setup.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
+    check(exr_start_write(&context_.handle, file.destination().c_str(), EXR_WRITE_FILE_DIRECTLY, &setup));
+    write_header(scene);
+  }
+
+  std::function<void()> encode(const Band& band) override {
+    std::vector<Bytes> blocks;
+    for (int32_t row = 0; row < band.rows; row += kBlockRows) {
+      blocks.push_back(compressed(raw_block(channels_, band.samples.from(int64_t{row} * band.width), band.width, std::min(kBlockRows, band.rows - row))));
+    }
+    return [this, row = band.first_row, blocks = std::move(blocks)]() mutable {
+      for (const Bytes& block : blocks) {
+        check(exr_write_scanline_chunk(context_.handle, 0, row, block.data(), block.size()));
+        row += kBlockRows;
+      }
+    };
+  }
+
+  void finish() override { check(exr_finish(&context_.handle)); }
+
+ private:
+  struct Context {
+    ~Context() {
+      if (handle != nullptr) exr_finish(&handle);
+    }
+    exr_context_t handle = nullptr;
+  };
+
+  // No exception may pass through OpenEXR's C code.
+  static int64_t write_bytes(exr_const_context_t /*context*/, void* self, const void* bytes, uint64_t size, uint64_t offset, exr_stream_error_func_ptr_t /*report*/) {
+    auto& writer = *static_cast<ExrWriter*>(self);
+    try {
+      writer.file_.write_at(offset, {static_cast<const std::byte*>(bytes), size});
+      return static_cast<int64_t>(size);
+    } catch (...) {
+      writer.write_failure_ = std::current_exception();
+      return -1;
+    }
+  }
+
+  void check(exr_result_t result) const {
+    if (write_failure_) std::rethrow_exception(write_failure_);
+    if (result != EXR_ERR_SUCCESS) throw std::runtime_error("cannot write " + file_.destination().string() + ": " + exr_get_default_error_message(result));
+  }
+
+  void write_header(const Scene& scene) {
+    exr_context_t context = context_.handle;
+    int part = 0;
+    check(exr_add_part(context, nullptr, EXR_STORAGE_SCANLINE, &part));
+    check(exr_initialize_required_attr_simple(context, part, scene.width, scene.height, EXR_COMPRESSION_ZIP));
+    for (const Channel& channel : channels_) {
+      check(exr_add_channel(context, part, channel.name, channel.floats != nullptr ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    }
+    const int64_t limit = scene.iterations.value();
+    check(limit <= std::numeric_limits<int32_t>::max() ? exr_attr_set_int(context, part, "Iterations", static_cast<int32_t>(limit))
+                                                       : exr_attr_set_string(context, part, "Iterations", std::to_string(limit).c_str()));
+    check(exr_attr_set_int(context, part, "IterationsBias", kIterationsBias));
+    check(exr_attr_set_string(context, part, kSceneTag, to_toml(scene).c_str()));
+    check(exr_write_header(context));
+  }
+
+  AtomicFile& file_;
+  std::vector<Channel> channels_;
+  std::exception_ptr write_failure_;
+  Context context_;
+};
+
+}  // namespace
+
+std::unique_ptr<BandSink> exr_writer(AtomicFile& file, const Scene& scene) { return std::make_unique<ExrWriter>(file, scene); }
+
+}  // namespace hadal::engine

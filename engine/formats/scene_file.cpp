@@ -1,0 +1,91 @@
+#include "engine/formats/scene_file.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <string>
+
+#include "engine/scene/limits.hpp"
+#include "engine/scene/numbers.hpp"
+
+namespace hadal::engine {
+namespace {
+
+constexpr int64_t kSceneVersion = 1;
+
+std::string_view line_of(std::string_view text, size_t number) {
+  for (; number > 1 && text.find('\n') != std::string_view::npos; --number) text.remove_prefix(text.find('\n') + 1);
+  return text.substr(0, text.find('\n'));
+}
+
+// What follows the equals sign, as it was typed.
+std::string typed_value(std::string_view line) {
+  line.remove_prefix(line.find('=') + 1);
+  std::string value(line.substr(0, line.find('#')));
+  std::erase(value, '_');
+  return value;
+}
+
+std::string value_text(std::string_view key, const toml::node& node, std::string_view source) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+  // TOML would round it to a double, and silently move a deep view.
+  if (node.is_floating_point()) return typed_value(line_of(source, node.source().begin.line));
+  const auto* array = node.as_array();
+  const auto is_item = [](const toml::node& item) { return item.is_string() || item.is_integer(); };
+  if (array == nullptr || !std::all_of(array->begin(), array->end(), is_item)) {
+    throw InputError(fmt::format("{} must be a string or a number, with no table around it", excerpt(key)));
+  }
+  std::string joined;
+  for (const toml::node& item : *array) {
+    if (!joined.empty()) joined += key == "size" ? 'x' : ',';
+    joined += item.is_string() ? item.as_string()->get() : std::to_string(item.as_integer()->get());
+  }
+  return joined;
+}
+
+toml::table parse_toml(std::string_view text) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const auto line = error.source().begin.line;
+    const std::string_view description = error.description();
+    const bool about_number = description.find("floating-point") != std::string_view::npos || description.find("integer") != std::string_view::npos;
+    throw InputError(fmt::format("line {}: {} is not TOML ({}){}", line, excerpt(line_of(text, line)), description,
+                                 about_number ? "; put long numbers and sizes in quotes" : ""));
+  }
+}
+
+}  // namespace
+
+Scene parse_scene(std::string_view toml) {
+  toml::table table = parse_toml(toml);
+  if (const toml::node* version = table.get("version")) {
+    const int64_t found = read_whole("version", value_text("version", *version, toml), 1, kMostIterations);
+    if (found > kSceneVersion) throw InputError(fmt::format("version {} is from a later Hadal; this one reads up to {}", found, kSceneVersion));
+    table.erase("version");
+  }
+  if (table.empty()) throw InputError("there is no scene in it");
+  Scene scene;
+  for (const auto& [key, node] : table) {
+    try {
+      set_option(scene, key.str(), value_text(key.str(), node, toml));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("line {}: {}", key.source().begin.line, error.what()));
+    }
+  }
+  return scene;
+}
+
+}  // namespace hadal::engine
+
+std::string hadal::to_toml(const Scene& scene) {
+  // Validation leaves no character in any of these that TOML would need escaped.
+  const Scene valid = engine::validated(scene);
+  return fmt::format(
+      "version = {}\nre = \"{}\"\nim = \"{}\"\nzoom = \"{}\"\niterations = {}\nsize = \"{}x{}\"\n"
+      "formula = \"{}\"\npower = {}\nescape-radius = {}\n",
+      engine::kSceneVersion, valid.re, valid.im, valid.zoom, valid.iterations ? std::to_string(*valid.iterations) : "\"auto\"",
+      valid.width, valid.height, valid.formula, valid.power, valid.escape_radius);
+}

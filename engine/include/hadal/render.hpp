@@ -1,0 +1,82 @@
+// Turns a scene into files or into values in memory.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "hadal/scene.hpp"
+
+namespace hadal {
+
+class HADAL_API Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("interrupted") {}
+};
+
+enum class Phase { kReference, kSurvey, kPixels };
+
+// Lets another thread, or a signal handler, watch and stop a render.
+struct Control {
+  // Once set, the render throws Cancelled within a second and leaves its outputs as they were.
+  std::atomic<bool> stop = false;
+  std::atomic<Phase> phase = Phase::kReference;
+  // The share of this phase that is done, from 0 to 1.
+  std::atomic<double> progress = 0;
+  // Called on the rendering thread. Warnings are also listed in the Stats.
+  std::function<void(const std::string&)> on_warning;
+};
+
+struct Stats {
+  // What was used, by the names of the options' values. The exact method's precision is "mpfr".
+  std::string backend;
+  std::string method;
+  std::string precision;
+  // The instruction set or the GPUs.
+  std::string device;
+  int64_t iterations = 0;
+
+  // Wall time from the scene to the last pixel, less encoding and writing, and its main parts.
+  double compute_seconds = 0;
+  double reference_seconds = 0;
+  double pixel_seconds = 0;
+  bool reference_from_cache = false;
+
+  // Pixels that were flagged and redone on a safer path.
+  int64_t glitched_pixels = 0;
+  int64_t interior_pixels = 0;
+  // What plain iteration of every pixel would have taken.
+  double total_iterations = 0;
+  // Each pixel holds the true value of a point within this many pixels of its own.
+  double error_bound = 0;
+  std::vector<std::string> warnings;
+};
+
+// One value for each pixel, in reading order. A channel that the scene turns off is empty, except
+// that count and fraction are always there and the distance's parts come together.
+struct Field {
+  int32_t width = 0;
+  int32_t height = 0;
+  // The first n with |z_n| past the escape radius, or -1 if there is none within the limit.
+  std::vector<int64_t> count;
+  // count + fraction is the smooth count.
+  std::vector<float> fraction;
+  // arg z_n, in turns.
+  std::vector<float> phase;
+  // The distance estimate, in pixels.
+  std::vector<float> distance_x;
+  std::vector<float> distance_y;
+  Stats stats;
+};
+
+// Writes each output in the format that its extension names: .png or .exr. An output appears whole
+// or not at all. Throws InputError, Cancelled, or another std::exception for any other failure.
+HADAL_API Stats render(const Scene& scene, const std::vector<std::filesystem::path>& outputs, Control* control = nullptr);
+
+HADAL_API Field iterate(const Scene& scene, Control* control = nullptr);
+
+}  // namespace hadal

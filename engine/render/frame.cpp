@@ -1,0 +1,161 @@
+#include "engine/render/frame.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+
+#include "engine/scene/options.hpp"
+
+namespace hadal::engine {
+namespace {
+
+// One lane of one core, regrouping included.
+constexpr double kStepsPerLaneSecond = 1e9;
+
+// Stand-ins for as many GPUs as the scene names, sharing the threads.
+kernels::Devices host_devices(const Scene& scene) {
+  constexpr int kMostStandIns = 16;
+  const int count = scene.devices.empty() ? 1 : std::clamp(std::ranges::max(scene.devices), 0, kMostStandIns - 1) + 1;
+  kernels::Devices devices;
+  for (int number = 0; number < count; ++number) devices.push_back(kernels::host_device(std::max(1, tbb::this_task_arena::max_concurrency() / count)));
+  return devices;
+}
+
+}  // namespace
+
+Frame::Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides overrides)
+    : scene_(scene),
+      demand_(demand),
+      reporter_(reporter),
+      overrides_(std::move(overrides)),
+      cpu_target_(overrides_.cpu_target.value_or(kernels::cpu_targets().front())),
+      place_(scene, reporter),
+      plan_(make_plan(scene, evidence())) {
+  if (plan_.precision == Precision::kFloat) {
+    reporter_.warn(fmt::format("float is coarse: a pixel may hold the value of a point up to {:.2g} pixels from its own", plan_.error_bound));
+  }
+  if (!scene_.iterations || demand.colours) scene_.iterations = survey().limit();
+  open_source();
+  all_interior_ = overrides_.seek_traps && plan_.method != Method::kExact && place_.is_all_interior();
+
+  if (plan_.method == Method::kExact) return;
+  if (plan_.precision != Precision::kDouble) safer_paths_.push_back({plan_.method, Precision::kDouble, nullptr});
+  // Otherwise the series flags only cancellations, which perturbation would flag again.
+  if (plan_.method == Method::kSeries && scene.escape_radius < perturbation::kSmoothRadius) {
+    safer_paths_.push_back({Method::kPerturbation, Precision::kDouble, nullptr});
+  }
+  safer_paths_.push_back({Method::kExact, Precision::kDouble, nullptr});
+}
+
+const Survey& Frame::survey() {
+  if (!survey_) survey_.emplace(place_, scene_.iterations, demand_.colours, reporter_);
+  return *survey_;
+}
+
+Evidence Frame::evidence() {
+  const auto rounding_shift = [this](Precision precision) {
+    if (!rounding_shifts_.contains(precision)) rounding_shifts_[precision] = survey().rounding_shift(precision);
+    return rounding_shifts_[precision];
+  };
+  const auto find_gpus = [this] {
+    if (overrides_.find_gpus) return overrides_.find_gpus();
+    return scene_.backend == Backend::kCudaOnHost ? host_devices(scene_) : kernels::cuda_devices();
+  };
+  return {[this] { return place_.longest_rung(); }, [this](Method method) { return survey().steps_per_pixel(method); }, rounding_shift, find_gpus,
+          kStepsPerLaneSecond * cpu_target_.double_lanes * tbb::this_task_arena::max_concurrency()};
+}
+
+void Frame::open_source() {
+  try {
+    source_ = make_source(plan_.method, plan_.precision, plan_.devices);
+  } catch (const kernels::DeviceError& error) {
+    if (scene_.backend != Backend::kAuto) throw;
+    reporter_.warn(fmt::format("rendering on the CPU, since {}", error.what()));
+    Scene on_cpu = scene_;
+    on_cpu.backend = Backend::kCpu;
+    plan_ = make_plan(on_cpu, evidence());
+    source_ = make_source(plan_.method, plan_.precision, {});
+  }
+}
+
+std::unique_ptr<PixelSource> Frame::make_source(Method method, Precision precision, const kernels::Devices& devices) {
+  const int64_t limit = scene_.iterations.value();
+  if (method == Method::kExact) return exact_source(viewport(), scene_.escape_radius, limit, overrides_.seek_traps);
+  kernels::Job<double> job = place_.job(method, precision, limit);
+  job.view.seek_traps = overrides_.seek_traps;
+  const int64_t pixels = int64_t{scene_.width} * scene_.height;
+  return devices.empty() ? cpu_source(in_precision(job, precision), cpu_target_, pixels)
+                         : gpu_source(in_precision(job, precision), devices, demand_.contents, pixels);
+}
+
+PixelSource& Frame::safer_source(size_t path) {
+  const std::lock_guard lock(safer_paths_mutex_);
+  Path& safer = safer_paths_.at(path);
+  if (!safer.source) safer.source = make_source(safer.method, safer.precision, {});
+  return *safer.source;
+}
+
+void Frame::compute(const kernels::Pixels& pixels, const kernels::Samples& samples) {
+  if (all_interior_) {
+    for (int32_t index = 0; index < pixels.count; ++index) store(samples, index, kernels::no_escape(kernels::kTrapped));
+  } else {
+    source_->compute(pixels, samples, reporter_.stop());
+    cure(0, pixels, samples);
+  }
+  tally(pixels.count, samples);
+}
+
+void Frame::cure(size_t path, const kernels::Pixels& pixels, const kernels::Samples& samples) {
+  reporter_.throw_if_stopped();
+  std::vector<int32_t> flagged;
+  std::vector<kernels::Point> points;
+  for (int32_t index = 0; index < pixels.count; ++index) {
+    if (samples.count[index] != kernels::kCountGlitched) continue;
+    flagged.push_back(index);
+    points.push_back(pixels.at(index));
+  }
+  if (path == 0) glitched_pixels_ += std::ssize(flagged);
+  if (flagged.empty() || !overrides_.cure_glitches) return;
+
+  const kernels::Pixels again = {static_cast<int32_t>(points.size()), points.data()};
+  SampleBuffer redone(points.size(), contents_of(samples));
+  safer_source(path).compute(again, redone.samples(), reporter_.stop());
+  cure(path + 1, again, redone.samples());
+  for (int32_t index = 0; index < again.count; ++index) store(samples, flagged[index], load(redone.samples(), index));
+}
+
+void Frame::tally(int32_t count, const kernels::Samples& samples) {
+  int64_t interior = 0;
+  __int128 escaped_iterations = 0;
+  for (const int64_t value : std::span(samples.count, count)) {
+    interior += value < 0 ? 1 : 0;
+    escaped_iterations += std::max<int64_t>(value, 0);
+  }
+  interior_pixels_ += interior;
+  total_iterations_ += static_cast<double>(escaped_iterations) + static_cast<double>(interior) * static_cast<double>(scene_.iterations.value());
+}
+
+Stats Frame::stats() const {
+  const bool exact = plan_.method == Method::kExact;
+  std::vector<std::string> gpus;
+  for (const auto& device : plan_.devices) gpus.push_back(device->info().name);
+  Stats stats;
+  stats.backend = name_of(plan_.backend);
+  stats.method = name_of(plan_.method);
+  stats.precision = exact ? "mpfr" : name_of(plan_.precision);
+  stats.device = exact || plan_.precision == Precision::kFloatPair ? "scalar" : cpu_target_.name;
+  if (!gpus.empty()) stats.device = fmt::format("{}", fmt::join(gpus, ", "));
+  stats.iterations = scene_.iterations.value();
+  stats.reference_seconds = place_.reference_seconds();
+  stats.reference_from_cache = place_.came_from_cache();
+  stats.glitched_pixels = glitched_pixels_;
+  stats.interior_pixels = interior_pixels_;
+  stats.total_iterations = total_iterations_;
+  stats.error_bound = plan_.error_bound;
+  stats.warnings = reporter_.warnings();
+  return stats;
+}
+
+}  // namespace hadal::engine

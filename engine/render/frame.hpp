@@ -1,0 +1,86 @@
+// A scene made ready to draw: planned, with its reference computed and its back end open.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "engine/render/pixel_source.hpp"
+#include "engine/render/place.hpp"
+#include "engine/render/plan.hpp"
+#include "engine/render/survey.hpp"
+
+namespace hadal::engine {
+
+// Choices that only tests and benchmarks make.
+struct Overrides {
+  std::optional<kernels::CpuTarget> cpu_target;
+  std::function<kernels::Devices()> find_gpus;
+  // Off, a flagged pixel keeps kCountGlitched.
+  bool cure_glitches = true;
+  // Off, interior pixels run to the limit.
+  bool seek_traps = true;
+};
+
+// What will be asked of a frame.
+struct Demand {
+  Contents contents;
+  bool colours = false;
+};
+
+class Frame {
+ public:
+  // The scene must be valid. Use the frame within the TBB arena that it was made in.
+  Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides overrides = {});
+
+  // With the limit filled in.
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const perturbation::Viewport& viewport() const { return place_.viewport(); }
+  [[nodiscard]] Contents contents() const { return demand_.contents; }
+  [[nodiscard]] const PixelSource& source() const { return *source_; }
+  const Survey& survey();
+
+  // Computes pixels and redoes the flagged ones on safer paths. Several threads may call at once.
+  void compute(const kernels::Pixels& pixels, const kernels::Samples& samples);
+
+  // All but the timing of the pixels, for those computed so far.
+  [[nodiscard]] Stats stats() const;
+
+ private:
+  struct Path {
+    Method method;
+    Precision precision;
+    std::unique_ptr<PixelSource> source;
+  };
+
+  Evidence evidence();
+  void open_source();
+  std::unique_ptr<PixelSource> make_source(Method method, Precision precision, const kernels::Devices& devices);
+  PixelSource& safer_source(size_t path);
+  void cure(size_t path, const kernels::Pixels& pixels, const kernels::Samples& samples);
+  void tally(int32_t count, const kernels::Samples& samples);
+
+  Scene scene_;
+  Demand demand_;
+  Reporter& reporter_;
+  Overrides overrides_;
+  kernels::CpuTarget cpu_target_;
+  Place place_;
+  std::optional<Survey> survey_;
+  std::map<Precision, double> rounding_shifts_;
+  Plan plan_;
+  std::unique_ptr<PixelSource> source_;
+  bool all_interior_ = false;
+  // Each is opened when a pixel first needs it.
+  std::vector<Path> safer_paths_;
+  std::mutex safer_paths_mutex_;
+  std::atomic<int64_t> glitched_pixels_ = 0;
+  std::atomic<int64_t> interior_pixels_ = 0;
+  std::atomic<double> total_iterations_ = 0;
+};
+
+}  // namespace hadal::engine

@@ -1,0 +1,90 @@
+#include "engine/render/pixel_source.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "kernels/gpu/scheduler.hpp"
+#include "perturbation/exact.hpp"
+
+namespace hadal::engine {
+namespace {
+
+using kernels::Pixels;
+using kernels::Samples;
+
+// A band this large, with its encoded form, stays in a core's L2 cache or near it.
+constexpr int64_t kCpuBandPixels = 1 << 15;
+
+class CpuSource final : public PixelSource {
+ public:
+  // Each task ends with lanes idling behind its slowest pixel, so tasks are as large as still
+  // leaves every thread several of them.
+  CpuSource(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels) : job_(std::move(job)), target_(target) {
+    constexpr int64_t kTasksPerThread = 16;
+    constexpr int64_t kSmallestTask = 32;
+    task_pixels_ = static_cast<int32_t>(std::clamp(frame_pixels / (kTasksPerThread * tbb::this_task_arena::max_concurrency()), kSmallestTask, 2 * kCpuBandPixels));
+  }
+
+  void compute(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) override {
+    tbb::parallel_for(
+        tbb::blocked_range<int32_t>(0, pixels.count, task_pixels_),
+        [&](const auto& task) { target_.run(job_.job, pixels.slice(task.begin(), task.end() - task.begin()), samples.from(task.begin()), stop); },
+        tbb::simple_partitioner());
+  }
+
+ private:
+  JobTables job_;
+  kernels::CpuTarget target_;
+  int32_t task_pixels_;
+};
+
+class GpuSource final : public PixelSource {
+ public:
+  GpuSource(const JobTables& job, const kernels::Devices& devices, Contents contents, int64_t frame_pixels)
+      : scheduler_(devices, job.job, contents, frame_pixels) {}
+
+  void compute(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) override { scheduler_.run(pixels, samples, stop); }
+  [[nodiscard]] int64_t band_pixels() const override { return std::max(scheduler_.pixels_in_flight(), kCpuBandPixels); }
+  [[nodiscard]] double kernel_seconds() const override { return scheduler_.kernel_seconds(); }
+
+ private:
+  kernels::GpuScheduler scheduler_;
+};
+
+class ExactSource final : public PixelSource {
+ public:
+  ExactSource(const perturbation::Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps)
+      : iterator_(viewport, escape_radius, limit, seek_traps) {}
+
+  void compute(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) override {
+    tbb::parallel_for(0, pixels.count, [&](int32_t index) {
+      if (!stop) store(samples, index, iterator_.iterate(pixels.at(index), stop).sample);
+    });
+  }
+
+  [[nodiscard]] int64_t band_pixels() const override { return 1; }
+
+ private:
+  perturbation::ExactIterator iterator_;
+};
+
+}  // namespace
+
+int64_t PixelSource::band_pixels() const { return kCpuBandPixels; }
+
+std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels) {
+  return std::make_unique<CpuSource>(std::move(job), target, frame_pixels);
+}
+
+std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices, Contents contents, int64_t frame_pixels) {
+  return std::make_unique<GpuSource>(job, devices, contents, frame_pixels);
+}
+
+std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps) {
+  return std::make_unique<ExactSource>(viewport, escape_radius, limit, seek_traps);
+}
+
+}  // namespace hadal::engine

@@ -1,0 +1,34 @@
+// The three things that compute pixels, behind one interface.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "engine/render/band.hpp"
+#include "engine/render/job_tables.hpp"
+#include "kernels/cpu/targets.hpp"
+#include "kernels/gpu/device.hpp"
+#include "perturbation/viewport.hpp"
+
+namespace hadal::engine {
+
+class PixelSource {
+ public:
+  virtual ~PixelSource() = default;
+
+  // Several threads may call at once. The samples are void if `stop` was set.
+  virtual void compute(const kernels::Pixels& pixels, const kernels::Samples& samples, const std::atomic<bool>& stop) = 0;
+
+  // How many pixels to ask for at a time.
+  [[nodiscard]] virtual int64_t band_pixels() const;
+
+  // Time spent inside GPU launches.
+  [[nodiscard]] virtual double kernel_seconds() const { return 0; }
+};
+
+// `frame_pixels` is how many will be asked for in all, which sets the size of each task.
+std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels);
+std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices, Contents contents, int64_t frame_pixels);
+std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps);
+
+}  // namespace hadal::engine

@@ -1,0 +1,38 @@
+// The one place that chooses a method, a number type and a back end.
+#pragma once
+
+#include <functional>
+
+#include "hadal/scene.hpp"
+#include "kernels/gpu/device.hpp"
+
+namespace hadal::engine {
+
+// The promise: each pixel holds the true value of a point within this many pixels of its own.
+constexpr double kPromisedShift = 1e-3;
+
+// Nothing in it is kAuto.
+struct Plan {
+  Method method;
+  Precision precision;
+  Backend backend;
+  kernels::Devices devices;
+  // In pixels: the promise, or float's coarser bound.
+  double error_bound = kPromisedShift;
+};
+
+// What the planner may ask about the view and the machine. Each costs time, so it asks only as needed.
+struct Evidence {
+  std::function<int64_t()> longest_rung;
+  std::function<double(Method)> steps_per_pixel;
+  std::function<double(Precision)> rounding_shift;
+  // Throws a DeviceError if there are none.
+  std::function<kernels::Devices()> find_gpus;
+  double cpu_steps_per_second;
+};
+
+// Throws an InputError if a forced method or precision cannot resolve the view, and a DeviceError if
+// a forced back end is missing. Refusals that need no reference come before any is computed.
+Plan make_plan(const Scene& scene, const Evidence& evidence);
+
+}  // namespace hadal::engine

@@ -1,0 +1,135 @@
+#include "engine/render/reference_cache.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+#include <type_traits>
+#include <vector>
+
+#include "engine/formats/atomic_file.hpp"
+
+namespace hadal::engine {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An entry is the builder's memory as it lies. Raise this with any change to what that means.
+constexpr int kCacheVersion = 1;
+constexpr std::string_view kExtension = ".ladder";
+
+uint32_t checksum(std::string_view bytes) { return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()); }
+
+struct Writer {
+  template <class T>
+  void operator()(const T& value) {
+    static_assert(std::is_trivially_copyable_v<T>);
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+
+  template <class T>
+  void operator()(const std::vector<T>& values) {
+    (*this)(uint64_t{values.size()});
+    for (const T& value : values) (*this)(value);
+  }
+
+  std::string bytes;
+};
+
+struct Reader {
+  template <class T>
+  void operator()(T& value) {
+    whole = whole && bytes.size() >= sizeof value;
+    if (!whole) return;
+    std::memcpy(&value, bytes.data(), sizeof value);
+    bytes.remove_prefix(sizeof value);
+  }
+
+  template <class T>
+  void operator()(std::vector<T>& values) {
+    uint64_t size = 0;
+    (*this)(size);
+    whole = whole && size <= bytes.size() / sizeof(T);
+    values.resize(whole ? size : 0);
+    for (T& value : values) (*this)(value);
+  }
+
+  std::string_view bytes;
+  bool whole = true;
+};
+
+}  // namespace
+
+fs::path cache_folder() {
+  for (const auto& [variable, below] : {std::pair("HADAL_CACHE_DIR", ""), {"XDG_CACHE_HOME", "hadal"}, {"HOME", ".cache/hadal"}}) {
+    const char* folder = std::getenv(variable);
+    if (folder != nullptr && *folder != '\0') return fs::path(folder) / below;
+  }
+  return {};
+}
+
+ReferenceCache::ReferenceCache(fs::path folder, const perturbation::Viewport& viewport, uintmax_t most_bytes)
+    : folder_(std::move(folder)),
+      key_(fmt::format("Hadal ladder {}\nlayout {} {}\nre {}\nim {}\nreach {}\ntolerance {}\n", kCacheVersion, sizeof(perturbation::LadderBuilder),
+                       sizeof(perturbation::SavedRung), viewport.re, viewport.im, viewport.reach_exponent(), perturbation::series_tolerance(viewport))),
+      path_(folder_ / fmt::format("{:016x}{}", std::hash<std::string>()(key_), kExtension)),
+      most_bytes_(most_bytes) {}
+
+std::optional<double> ReferenceCache::load(perturbation::LadderBuilder& builder, double least_seconds) const {
+  std::ostringstream contents;
+  contents << std::ifstream(path_, std::ios::binary).rdbuf();
+  const std::string bytes = std::move(contents).str();
+  if (!bytes.starts_with(key_)) return std::nullopt;
+
+  Reader reader = {std::string_view(bytes).substr(key_.size())};
+  uint32_t expected = 0;
+  reader(expected);
+  if (checksum(reader.bytes) != expected) return std::nullopt;
+  double seconds = 0;
+  reader(seconds);
+  perturbation::LadderBuilder restored = builder;
+  restored.serialise(reader);
+  if (!reader.whole || seconds < least_seconds) return std::nullopt;
+
+  builder = std::move(restored);
+  std::error_code read_only_is_fine;
+  fs::last_write_time(path_, fs::file_time_type::clock::now(), read_only_is_fine);
+  return seconds;
+}
+
+void ReferenceCache::save(perturbation::LadderBuilder& builder, double seconds) const {
+  Writer body;
+  body(seconds);
+  builder.serialise(body);
+  Writer head = {key_};
+  head(checksum(body.bytes));
+
+  fs::create_directories(folder_);
+  AtomicFile file(path_);
+  file.append(head.bytes);
+  file.append(body.bytes);
+  file.commit();
+  evict();
+}
+
+void ReferenceCache::evict() const {
+  // Another process may be evicting too, so a file can vanish at any point.
+  std::error_code vanished;
+  std::vector<std::pair<fs::file_time_type, fs::path>> entries;
+  for (const auto& entry : fs::directory_iterator(folder_)) {
+    if (entry.path().extension() == kExtension) entries.emplace_back(entry.last_write_time(vanished), entry.path());
+  }
+  std::ranges::sort(entries, std::greater());
+  uintmax_t total = 0;
+  for (const auto& [time, path] : entries) {
+    const uintmax_t size = fs::file_size(path, vanished);
+    total += vanished ? 0 : size;
+    if (total > most_bytes_) fs::remove(path, vanished);
+  }
+}
+
+}  // namespace hadal::engine

@@ -1,0 +1,41 @@
+// Keeps a ladder on disk while it is built and afterwards, so that a killed run resumes and a second
+// render of a place starts at once. An entry that is damaged or from another version is rebuilt.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "perturbation/ladder_builder.hpp"
+
+namespace hadal::engine {
+
+// $HADAL_CACHE_DIR, or else hadal under $XDG_CACHE_HOME or ~/.cache. Empty if none is set.
+std::filesystem::path cache_folder();
+
+class ReferenceCache {
+ public:
+  // Entries take about 2 kB for each rung: a few megabytes at 1e50000.
+  static constexpr uintmax_t kDefaultMostBytes = uintmax_t{1} << 30;
+
+  ReferenceCache(std::filesystem::path folder, const perturbation::Viewport& viewport, uintmax_t most_bytes = kDefaultMostBytes);
+
+  // Restores `builder` from an entry that took at least `least_seconds` to compute, and returns its
+  // seconds.
+  std::optional<double> load(perturbation::LadderBuilder& builder, double least_seconds) const;
+
+  // Then removes the least recently used entries until the rest fit. Throws if it cannot write.
+  void save(perturbation::LadderBuilder& builder, double seconds) const;
+
+ private:
+  void evict() const;
+
+  std::filesystem::path folder_;
+  // Everything that the ladder depends on. It heads the file, whose name is its hash.
+  std::string key_;
+  std::filesystem::path path_;
+  uintmax_t most_bytes_;
+};
+
+}  // namespace hadal::engine

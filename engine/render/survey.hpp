@@ -1,0 +1,39 @@
+// A first look at a view through a few scattered points. It settles the automatic limit, fits the
+// colours, and tells the planner what the frame will cost and how much rounding it can bear.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/render/place.hpp"
+#include "kernels/pixels.hpp"
+
+namespace hadal::engine {
+
+// The first `count` of a sequence that covers the picture evenly at every length.
+std::vector<kernels::Point> scattered_points(const perturbation::Viewport& viewport, size_t count);
+
+class Survey {
+ public:
+  // A thorough survey is for the limit or the colours; the planner needs far fewer points.
+  Survey(Place& place, std::optional<int64_t> limit, bool thorough, Reporter& reporter);
+
+  [[nodiscard]] int64_t limit() const { return job_.view.limit; }
+  [[nodiscard]] const std::vector<kernels::Sample<>>& samples() const { return samples_; }
+
+  // A pixel's mean work, in bare steps, by this method.
+  [[nodiscard]] double steps_per_pixel(Method method) const;
+
+  // How far, in pixels, rounding the series' bare steps to this precision moves the picture. It is
+  // measured by running the points again with c off by one rounding.
+  [[nodiscard]] double rounding_shift(Precision precision) const;
+
+ private:
+  Reporter& reporter_;
+  kernels::Job<double> job_;
+  std::vector<kernels::Point> points_;
+  std::vector<kernels::Sample<>> samples_;
+  double series_steps_ = 0;
+};
+
+}  // namespace hadal::engine

@@ -1,0 +1,21 @@
+// Reads numbers as people write them. Each function throws an InputError that names `key`.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hadal::engine {
+
+// A user's text, fit to quote in a message: shortened, and without control characters.
+std::string excerpt(std::string_view text);
+
+// The same decimal without white space, which long coordinates pick up from being wrapped.
+std::string read_decimal(std::string_view key, std::string_view text);
+
+double read_real(std::string_view key, std::string_view text);
+
+// Takes 1e9 and 1000.0 too.
+int64_t read_whole(std::string_view key, std::string_view text, int64_t least, int64_t most);
+
+}  // namespace hadal::engine

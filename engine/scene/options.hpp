@@ -1,0 +1,24 @@
+// The one list of a scene's keys, for the command line and for scene files alike.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "hadal/scene.hpp"
+
+namespace hadal::engine {
+
+struct Option {
+  std::string_view key;
+  std::string_view placeholder;
+  std::string_view help;
+  void (*set)(Scene& scene, std::string_view value);
+};
+
+std::span<const Option> scene_options();
+
+std::string_view name_of(Backend backend);
+std::string_view name_of(Precision precision);
+std::string_view name_of(Method method);
+
+}  // namespace hadal::engine

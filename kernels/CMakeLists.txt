@@ -1,0 +1,44 @@
+add_library(hadal_kernels STATIC
+  cpu/probe.cpp
+  cpu/scalar_kernels.cpp
+  cpu/targets.cpp
+  gpu/host_device.cpp
+  gpu/scheduler.cpp
+  gpu/tile_runner.cpp)
+target_link_libraries(hadal_kernels PUBLIC hadal_options Threads::Threads PRIVATE hwy::hwy)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(HADAL_VECTOR_TARGETS sse4 avx2 avx512 CACHE STRING "Instruction sets to build, oldest first")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(HADAL_VECTOR_TARGETS neon CACHE STRING "Instruction sets to build, oldest first")
+endif()
+set(sse4_flags -march=x86-64-v2)
+set(avx2_flags -march=x86-64-v3)
+set(avx512_flags -march=x86-64-v4)
+
+# Only these objects use more than the baseline, and targets.cpp calls one only if it can run.
+foreach(target IN LISTS HADAL_VECTOR_TARGETS)
+  add_library(hadal_${target} OBJECT cpu/vector_kernels.cpp)
+  target_link_libraries(hadal_${target} PRIVATE hadal_options hwy::hwy)
+  target_compile_options(hadal_${target} PRIVATE ${${target}_flags} $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
+  target_compile_definitions(hadal_${target} PRIVATE
+    HADAL_VECTOR_ENTRY=run_${target} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+  target_sources(hadal_kernels PRIVATE $<TARGET_OBJECTS:hadal_${target}>)
+  string(TOUPPER ${target} name)
+  set_property(SOURCE cpu/targets.cpp APPEND PROPERTY COMPILE_DEFINITIONS HADAL_HAS_${name})
+endforeach()
+
+if(HADAL_HAS_CUDA)
+  # The runtime is linked statically and finds the driver itself, so the binary starts without one.
+  add_library(hadal_cuda OBJECT gpu/cuda_device.cu)
+  set_target_properties(hadal_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden)
+  target_link_libraries(hadal_cuda PRIVATE hadal_options)
+  target_compile_options(hadal_cuda PRIVATE
+    -std=c++20 --expt-relaxed-constexpr --fmad=false --threads=0 -Xcompiler=-ffp-contract=off
+    -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
+    $<$<BOOL:${HADAL_WERROR}>:--Werror=all-warnings -Xptxas=--warning-as-error>)
+  target_sources(hadal_kernels PRIVATE $<TARGET_OBJECTS:hadal_cuda>)
+  target_link_libraries(hadal_kernels PRIVATE CUDA::cudart_static)
+else()
+  target_sources(hadal_kernels PRIVATE gpu/no_cuda.cpp)
+endif()

@@ -1,0 +1,281 @@
+// The fast path: jump along the ladder whenever z is close to 0, and take bare steps of the formula
+// in between. With no ladder it is direct iteration.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/core/polynomial.hpp"
+#include "kernels/core/stages.hpp"
+#include "kernels/core/trap.hpp"
+#include "kernels/tables.hpp"
+
+namespace hadal::kernels {
+
+template <class FormulaType, class LaneType, bool kWithDerivative>
+struct SeriesKernel {
+  using Formula = FormulaType;
+  using Lanes = LaneType;
+  using Number = typename Lanes::Number;
+  using Real = typename Lanes::Real;
+  using Word = typename Lanes::Word;
+  using Int = typename Lanes::Int;
+  using Mask = typename Lanes::Mask;
+  using Count = typename Lanes::Count;
+  static constexpr bool kDerivative = kWithDerivative;
+
+  static constexpr int kJump = kFirstWorkingStage;  // One rung.
+  static constexpr int kWalk = kJump + 1;           // Bare steps, each one tested.
+  static constexpr int kSprint = kWalk + 1;         // Bare steps, tested together and undone if need be.
+  static constexpr int kProve = kSprint + 1;        // Moves of either kind, in search of a trap.
+  static constexpr int kStages = kProve + 1;
+
+  // A walk or a jump is one unit of effort. A sprint runs twice as fast as a walk but is wasted when
+  // it fails, so it is tried only once as many steps have gone by without an event.
+  static constexpr int kWalkSteps = 16;
+  static constexpr int kWalksPerSprint = 4;
+  static constexpr int kSprintSteps = kWalkSteps * kWalksPerSprint;
+  // A trap is sought each time the effort doubles, from a start that most escaping pixels never
+  // reach, for one step in 32 or one jump in 8. That adds about a tenth to a long orbit's time.
+  static constexpr int kFirstProofEffort = 32;
+  static constexpr int kProofJumpCost = 4;
+  static constexpr int kProofMoves = 16;
+  static constexpr int kEffortMask = (1 << 30) - 1;
+
+  struct Pixel {
+    // The exponent is 0 whenever the next move is a bare step.
+    Wide<Complex<Real>, Int> z;
+    Complex<Real> offset;
+    // dz per pixel, under z's exponent.
+    [[no_unique_address]] std::conditional_t<kDerivative, Complex<Real>, NoDerivative> derivative;
+    Count count;
+    // Walks since the last jump or failed sprint.
+    Int streak;
+    Int effort;
+    Trap<Lanes> trap;
+
+    // Visits what a pixel must carry into `stage`.
+    template <class Visitor>
+    HADAL_FN void for_each_field(int stage, Visitor& visit) {
+      visit(z);
+      visit(count);
+      if constexpr (kDerivative) visit(derivative);
+      if (stage == kEscaped) return;
+      visit(offset);
+      visit(streak);
+      visit(effort);
+      if (stage == kProve) trap.for_each_field(visit);
+    }
+  };
+
+  Job<Number> job;
+
+  HADAL_FN Int start(Pixel& pixel, const Complex<Real>& point) const {
+    pixel.z = {complex_zero<Real>(), Int(has_ladder() ? +kZeroExponent : 0)};
+    pixel.offset = point * Real(job.view.pixel_size);
+    if constexpr (kDerivative) pixel.derivative = complex_zero<Real>();
+    pixel.count = Count(0);
+    pixel.streak = Int(0);
+    pixel.effort = Int(0);
+    pixel.trap.set(pixel.z, Int(0));
+    return Int(has_ladder() ? +kJump : +kWalk);
+  }
+
+  template <int kStage>
+  HADAL_FN Int advance(Pixel& pixel) const {
+    if constexpr (kStage == kJump) {
+      const Mask cancelled = jump<false>(pixel).cancelled;
+      pixel.streak = Int(0);
+      return select(cancelled, Int(+kGlitched), after_effort(pixel, 1));
+    } else if constexpr (kStage == kWalk) {
+      walk(pixel);
+      return after_effort(pixel, 1);
+    } else if constexpr (kStage == kSprint) {
+      has_ladder() ? sprint<true>(pixel) : sprint<false>(pixel);
+      return after_effort(pixel, kWalksPerSprint);
+    } else {
+      return prove(pixel);
+    }
+  }
+
+  // Where a pixel goes from its present state. A pixel that stopped at the limit continues from here
+  // once the limit is raised.
+  [[nodiscard]] HADAL_FN Int next_stage(const Pixel& pixel) const {
+    Int stage = select(pixel.streak < Int(+kWalksPerSprint), Int(+kWalk), Int(+kSprint));
+    stage = select(wants_jump(pixel), Int(+kJump), stage);
+    stage = select(pixel.count >= Count(job.view.limit), Int(+kUnfinished), stage);
+    stage = select(has_escaped(pixel), Int(+kEscaped), stage);
+    if (!job.ladder.confirm_escape) return stage;
+    return select(stage < Int(+kFirstWorkingStage) && escape_in_doubt(pixel), Int(+kGlitched), stage);
+  }
+
+  [[nodiscard]] HADAL_FN Complex<Word> position(const Pixel& pixel) const { return leading(pixel.z.mantissa); }
+
+  [[nodiscard]] HADAL_FN Wide<Complex<Word>, Int> derivative(const Pixel& pixel) const {
+    return {leading(pixel.derivative), Int(0)};
+  }
+
+ private:
+  struct Landing {
+    Mask cancelled;
+    // |z f'(z) / f(z)|^2, if asked for.
+    Word gain_norm;
+  };
+
+  [[nodiscard]] HADAL_FN bool has_ladder() const { return job.ladder.rungs.size > 0; }
+
+  [[nodiscard]] HADAL_FN Mask wants_jump(const Pixel& pixel) const {
+    return !(pixel.z.exponent == Int(0)) || norm(pixel.z.mantissa) < Word(job.ladder.jump_norm);
+  }
+
+  [[nodiscard]] HADAL_FN Mask has_escaped(const Pixel& pixel) const {
+    return pixel.z.exponent == Int(0) && norm(pixel.z.mantissa) > Word(job.view.escape_norm);
+  }
+
+  // An orbit that is past the radius stays past it. So an escape is the first unless the point
+  // before, whose p-th power is z - c, was past it too. Either test may be too close to call.
+  [[nodiscard]] HADAL_FN Mask escape_in_doubt(const Pixel& pixel) const {
+    constexpr auto kRounding = power_of_two<WordOf<Number>>(8 - NumberTraits<Number>::kDigits);
+    const Word radius_norm(job.view.escape_norm);
+    const Complex<Real> z = plain(pixel.z);
+    return magnitude(norm(z) - radius_norm) < radius_norm * Word(kRounding) ||
+           norm(z - parameter(pixel)) > Formula::power(radius_norm) * Word(1 - kRounding);
+  }
+
+  [[nodiscard]] HADAL_FN Complex<Real> parameter(const Pixel& pixel) const {
+    return complex_cast<Real>(job.view.centre) + shifted(pixel.offset, Int(job.view.reach_exponent));
+  }
+
+  [[nodiscard]] HADAL_FN Real parameter_per_pixel() const {
+    return Real(shifted(job.view.pixel_size, job.view.reach_exponent));
+  }
+
+  HADAL_FN Int after_effort(Pixel& pixel, int effort) const {
+    const Int before = pixel.effort;
+    const Int first(job.view.seek_traps ? +kFirstProofEffort : kEffortMask + 1);
+    pixel.effort = (before + Int(effort)) & Int(+kEffortMask);
+    const Mask doubled = (before ^ pixel.effort) > before && pixel.effort >= first;
+    const Int stage = next_stage(pixel);
+    pixel.trap.set(pixel.z, pixel.effort);
+    return select(doubled && stage >= Int(+kFirstWorkingStage), Int(+kProve), stage);
+  }
+
+  HADAL_FN void step_where(const Mask& moving, Pixel& pixel, const Complex<Real>& c, const Real& dc) const {
+    Complex<Real>& z = pixel.z.mantissa;
+    if constexpr (kDerivative) {
+      pixel.derivative = select(moving, mul_add(Formula::slope(z), pixel.derivative, dc), pixel.derivative);
+    }
+    z = select(moving, Formula::step(z, c), z);
+  }
+
+  HADAL_FN void walk(Pixel& pixel) const {
+    const Complex<Real> c = parameter(pixel);
+    const Real dc = parameter_per_pixel();
+    const Word low(job.ladder.jump_norm);
+    const Word high(job.view.escape_norm);
+    Int steps(0);
+    for (int step = 0; step < kWalkSteps; ++step) {
+      const Word size = norm(pixel.z.mantissa);
+      const Mask moving = size >= low && size <= high;
+      if (Lanes::all_stopped(moving, step)) break;
+      step_where(moving, pixel, c, dc);
+      steps = Lanes::count_where(moving, steps);
+    }
+    pixel.count = pixel.count + Count(steps);
+    pixel.streak = pixel.streak + Int(1);
+  }
+
+  // An orbit never comes back from past the radius, and overflow fails the test as well, so only
+  // close returns need watching on the way.
+  template <bool kWatchReturns>
+  HADAL_FN void sprint(Pixel& pixel) const {
+    const Complex<Real> c = parameter(pixel);
+    const Real dc = parameter_per_pixel();
+    Complex<Real> z = pixel.z.mantissa;
+    auto derivative = pixel.derivative;
+    Word least(job.view.escape_norm);
+    HADAL_UNROLL_BY_4
+    for (int step = 0; step < kSprintSteps; ++step) {
+      if constexpr (kWatchReturns) least = min_of(least, norm(z));
+      if constexpr (kDerivative) derivative = mul_add(Formula::slope(z), derivative, dc);
+      z = Formula::step(z, c);
+    }
+    const Mask clear = norm(z) <= Word(job.view.escape_norm) && least >= Word(job.ladder.jump_norm);
+    pixel.z.mantissa = select(clear, z, pixel.z.mantissa);
+    if constexpr (kDerivative) pixel.derivative = select(clear, derivative, pixel.derivative);
+    pixel.count = pixel.count + Count(select(clear, Int(+kSprintSteps), Int(0)));
+    pixel.streak = select(clear, pixel.streak, Int(0));
+  }
+
+  template <bool kGain>
+  HADAL_FN Landing jump(Pixel& pixel) const {
+    const Table<int32_t>& levels = job.ladder.rung_of_level;
+    // The greatest level with |z|^2 < 2^-level.
+    const Int level = Int(-1) - exponent_of(norm(pixel.z.mantissa)) - twice(pixel.z.exponent);
+    const Int rung = Lanes::look_up(levels, max_of(min_of(level, Int(levels.size - 1)), Int(0)));
+    return Lanes::with_rows(job.ladder.rungs, rung, [&](const auto& rungs) { return jump_along<kGain>(rungs, pixel); });
+  }
+
+  template <bool kGain, class Rows>
+  HADAL_FN Landing jump_along(const Rows& rungs, Pixel& pixel) const {
+    using Row = Rung<Number>;
+    const Complex<Real> z = pixel.z.mantissa;
+    const Int scale = twice(pixel.z.exponent) + rungs.get(&Row::level);
+    const Complex<Real> x = shifted(Formula::power(z), scale);
+    const Complex<Real> tilt = rungs.get(&Row::tilt);
+    const auto landed = evaluate_rung<kDerivative || kGain>(rungs, mul_add(tilt, pixel.offset, x), pixel.offset);
+    const Word landed_norm = norm(landed.value);
+
+    const Int exponent = rungs.get(&Row::exponent);
+    const Mask stays_close = shifted(landed_norm, twice(exponent)) < Word(job.ladder.jump_norm);
+    const Int flatten = select(stays_close, Int(0), exponent);
+    if constexpr (kDerivative) {
+      const Real dy(job.view.pixel_size);
+      const Complex<Real> dw = shifted(Formula::slope(z) * pixel.derivative, scale) + tilt * dy;
+      pixel.derivative = shifted(mul_add(landed.by_w, dw, landed.by_y * dy), flatten);
+    }
+    pixel.z = {shifted(landed.value, flatten), exponent - flatten};
+    pixel.count = pixel.count + rungs.get(&Row::length);
+
+    Landing landing = {landed_norm < norm(rungs.get(&Row::terms, 0)) * Word(+kCancelledNorm<Number>), Word(0)};
+    if constexpr (kGain) {
+      landing.gain_norm = norm(landed.by_w) * norm(x) * Word(Formula::kPower * Formula::kPower) / landed_norm;
+    }
+    return landing;
+  }
+
+  HADAL_FN Int prove(Pixel& pixel) const {
+    const Complex<Real> c = parameter(pixel);
+    const Real dc = parameter_per_pixel();
+    Trap<Lanes>& trap = pixel.trap;
+    Mask trapped(false);
+    Mask cancelled(false);
+    for (int move = 0; move < kProofMoves; ++move) {
+      const Mask moving = trap.budget > Int(0) && !(trapped || cancelled || has_escaped(pixel));
+      if (!any(moving)) break;
+      const Mask jumping = moving && wants_jump(pixel);
+      const Mask stepping = moving && !jumping;
+
+      const Word power_norm = Formula::power(norm(pixel.z.mantissa));
+      step_where(stepping, pixel, c, dc);
+      Word gain_norm = power_norm * Word(Formula::kPower * Formula::kPower) / norm(pixel.z.mantissa);
+      pixel.count = pixel.count + Count(Lanes::count_where(stepping, Int(0)));
+      if (any(jumping)) {
+        Pixel jumped = pixel;
+        const Landing landing = jump<true>(jumped);
+        pixel.z = select(jumping, jumped.z, pixel.z);
+        pixel.count = select(jumping, jumped.count, pixel.count);
+        if constexpr (kDerivative) pixel.derivative = select(jumping, jumped.derivative, pixel.derivative);
+        gain_norm = select(jumping, landing.gain_norm, gain_norm);
+        cancelled = cancelled || (jumping && landing.cancelled);
+      }
+      trap.follow(moving, gain_norm);
+      trap.budget = trap.budget - select(jumping, Int(2 * kProofJumpCost), Int(2));
+      trapped = trapped || (moving && trap.closes_at(pixel.z));
+    }
+    Int stage = next_stage(pixel);
+    stage = select(stage >= Int(+kFirstWorkingStage) && trap.budget > Int(0), Int(+kProve), stage);
+    return select(cancelled, Int(+kGlitched), select(trapped, Int(+kTrapped), stage));
+  }
+};
+
+}  // namespace hadal::kernels

@@ -1,0 +1,59 @@
+// Proves that an orbit never escapes, by finding a disc that the iteration maps into itself.
+//
+// Follow a disc of relative radius r about an anchor point. After moves whose relative derivatives
+// multiply to L, and whose running products sum to S, its radius is at most r L / (1 - r S / 2). If
+// the orbit has come back to within a relative gap g of the anchor, some r then has
+// g + r L / (1 - r S / 2) <= r exactly when g S / 2 <= (1 - sqrt L)^2, and (1 - L^2)^2 / 16 is less
+// than that right side.
+#pragma once
+
+#include "kernels/arithmetic/wide.hpp"
+
+namespace hadal::kernels {
+
+template <class Lanes>
+struct Trap {
+  using Real = typename Lanes::Real;
+  using Word = typename Lanes::Word;
+  using Int = typename Lanes::Int;
+  using Mask = typename Lanes::Mask;
+  using Position = Wide<Complex<Real>, Int>;
+
+  // The bound above asks for 8. A jump bends a disc up to twice as much as a step does, and the
+  // other factor of two covers the gap's own effect on L.
+  static constexpr int kMargin = 32;
+
+  Position anchor;
+  Word gain_norm;  // L^2
+  Word gain_sum;   // S
+  // How much longer this attempt may go on.
+  Int budget;
+
+  HADAL_FN void set(const Position& z, const Int& new_budget) { *this = {z, Word(1), Word(0), new_budget}; }
+
+  // Records a move with relative derivative |z f'(z) / f(z)|, given squared.
+  HADAL_FN void follow(const Mask& moved, const Word& move_gain_norm) {
+    gain_sum = select(moved, gain_sum + square_root(gain_norm), gain_sum);
+    gain_norm = select(moved, gain_norm * move_gain_norm, gain_norm);
+  }
+
+  // An exact return counts too: the computed orbit then repeats for ever, attracting or not.
+  [[nodiscard]] HADAL_FN Mask closes_at(const Position& z) const {
+    const Complex<Real> gap = in_units_of(z, anchor.exponent) - anchor.mantissa;
+    const Word spread = gain_sum * Word(+kMargin);
+    const Word slack = Word(1) - gain_norm;
+    const Word room = slack * slack;
+    return (magnitude(gap) == Word(0) && z.exponent == anchor.exponent) ||
+           (slack > Word(0) && norm(gap) * spread * spread < room * room * norm(anchor.mantissa));
+  }
+
+  template <class Visitor>
+  HADAL_FN void for_each_field(Visitor& visit) {
+    visit(anchor);
+    visit(gain_norm);
+    visit(gain_sum);
+    visit(budget);
+  }
+};
+
+}  // namespace hadal::kernels

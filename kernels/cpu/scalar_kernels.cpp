@@ -1,0 +1,21 @@
+#include <variant>
+
+#include "kernels/core/choose_kernel.hpp"
+#include "kernels/core/one_lane.hpp"
+#include "kernels/cpu/entry_points.hpp"
+#include "kernels/cpu/one_pixel.hpp"
+
+namespace hadal::kernels {
+
+void run_scalar(const AnyJob& job, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) {
+  const auto run = [&]<class Kernel>(const Kernel& kernel) {
+    for (int32_t index = 0; index < pixels.count && !stop; ++index) {
+      typename Kernel::Pixel pixel;
+      const int first = kernel.start(pixel, complex_cast<typename Kernel::Real>(pixels.at(index)));
+      report(kernel, pixel, run_to_end(kernel, pixel, first, stop), samples, index);
+    }
+  };
+  std::visit([&]<class Number>(const Job<Number>& typed) { with_kernel<OneLane<Number>>(typed, samples.wants_distance(), run); }, job);
+}
+
+}  // namespace hadal::kernels

@@ -1,0 +1,24 @@
+// Compiled once for each instruction set, with HADAL_VECTOR_ENTRY naming the function to define.
+#include <memory>
+#include <variant>
+
+#include "kernels/core/choose_kernel.hpp"
+#include "kernels/cpu/entry_points.hpp"
+#include "kernels/cpu/wavefront.hpp"
+
+static_assert(HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128, "Highway found no vector instructions");
+
+namespace hadal::kernels {
+
+void HADAL_VECTOR_ENTRY(const AnyJob& job, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) {
+  const auto run = [&]<class Kernel>(const Kernel& kernel) {
+    std::make_unique<HWY_NAMESPACE::Wavefront<Kernel>>(kernel, pixels, samples, stop)->run();
+  };
+  if (const auto* floats = std::get_if<Job<float>>(&job)) {
+    with_kernel<HWY_NAMESPACE::VectorLanes<float>>(*floats, samples.wants_distance(), run);
+  } else if (const auto* doubles = std::get_if<Job<double>>(&job)) {
+    with_kernel<HWY_NAMESPACE::VectorLanes<double>>(*doubles, samples.wants_distance(), run);
+  }
+}
+
+}  // namespace hadal::kernels

@@ -1,0 +1,140 @@
+// The lane type for SIMD batches, and how its lanes read tables. core/one_lane.hpp is the model.
+#pragma once
+
+#include <type_traits>
+
+#include "kernels/cpu/batch.hpp"
+#include "kernels/cpu/split_count.hpp"
+#include "kernels/tables.hpp"
+
+namespace hadal::kernels::HWY_NAMESPACE {
+
+template <class Number>
+using CountOf = std::conditional_t<sizeof(Number) == sizeof(int64_t), Batch<int64_t>, SplitCount>;
+
+// The batch that holds a table's field of this type in each lane.
+template <class Number, class Field>
+using Spread = std::conditional_t<std::is_same_v<Field, int64_t>, CountOf<Number>,
+                                  std::conditional_t<std::is_integral_v<Field>, typename Batch<Number>::Int, Batch<Number>>>;
+
+// Every other lane's complex double, from `lane` on, side by side in one vector.
+template <class VectorTag, class Address>
+HADAL_FN hn::Vec<VectorTag> load_alternate(VectorTag tag, Address address, int lane) {
+  constexpr int kLanes = static_cast<int>(hn::MaxLanes(VectorTag()));
+  if constexpr (kLanes == 2) {
+    return hn::LoadU(tag, &address(lane)->re);
+  } else {
+    const hn::Half<VectorTag> half;
+    return hn::Combine(tag, load_alternate(half, address, lane + kLanes / 2), load_alternate(half, address, lane));
+  }
+}
+
+// Reads *address(lane) into each lane. Pairs of doubles are loaded whole and interleaved, which is
+// several times quicker than a gather instruction on most processors.
+template <class Number, class Address>
+HADAL_FN auto gather(Address address) {
+  using Field = std::remove_cvref_t<decltype(*address(0))>;
+  using Real = Batch<Number>;
+  if constexpr (std::is_same_v<Field, Complex<double>>) {
+    const Tag<double> tag;
+    const auto even = make_parts<Real>([&](int k) { return load_alternate(tag, address, k * kPartLanes<double>); });
+    const auto odd = make_parts<Real>([&](int k) { return load_alternate(tag, address, k * kPartLanes<double> + 1); });
+    return Complex<Real>{each_part<Real>([&](auto a, auto b) { return hn::InterleaveLower(tag, a, b); }, even, odd),
+                         each_part<Real>([&](auto a, auto b) { return hn::InterleaveUpper(tag, a, b); }, even, odd)};
+  } else if constexpr (std::is_same_v<Field, Complex<float>>) {
+    return Complex<Real>{Real::from_lanes([&](int lane) { return address(lane)->re; }),
+                         Real::from_lanes([&](int lane) { return address(lane)->im; })};
+  } else {
+    return Spread<Number, Field>::from_lanes([&](int lane) { return *address(lane); });
+  }
+}
+
+template <class Number, class Field>
+HADAL_FN auto broadcast(const Field& value) {
+  if constexpr (std::is_arithmetic_v<Field>) {
+    return Spread<Number, Field>(value);
+  } else {
+    return complex_cast<Batch<Number>>(value);
+  }
+}
+
+// All lanes read the same row, as neighbouring pixels mostly do.
+template <class Number, class RowType>
+struct SharedRow {
+  using Row = RowType;
+  const Row* row;
+
+  template <class Field>
+  [[nodiscard]] HADAL_FN auto get(Field Row::*field) const {
+    return broadcast<Number>(row->*field);
+  }
+
+  template <class Array>
+  [[nodiscard]] HADAL_FN auto get(Array Row::*array, int index) const {
+    return broadcast<Number>((row->*array)[index]);
+  }
+
+  [[nodiscard]] HADAL_FN int largest(int32_t Row::*field) const { return row->*field; }
+};
+
+template <class Number, class RowType>
+struct ScatteredRows {
+  using Row = RowType;
+  std::array<const Row*, Batch<Number>::kLanes> rows;
+
+  template <class Field>
+  [[nodiscard]] HADAL_FN auto get(Field Row::*field) const {
+    return gather<Number>([&](int lane) { return &(rows[lane]->*field); });
+  }
+
+  template <class Array>
+  [[nodiscard]] HADAL_FN auto get(Array Row::*array, int index) const {
+    return gather<Number>([&](int lane) { return &(rows[lane]->*array)[index]; });
+  }
+
+  [[nodiscard]] HADAL_FN int largest(int32_t Row::*field) const {
+    int32_t most = 0;
+    for (const Row* row : rows) most = kernels::max_of(most, row->*field);
+    return most;
+  }
+};
+
+template <class NumberType>
+struct VectorLanes {
+  using Number = NumberType;
+  using Real = Batch<Number>;
+  using Word = Real;
+  using Int = typename Real::Int;
+  using Count = CountOf<Number>;
+  using Mask = typename Real::Mask;
+  static constexpr int kWidth = Real::kLanes;
+
+  HADAL_FN static bool all_stopped(const Mask& moving, int step) { return step % 4 == 3 && !any(moving); }
+
+  HADAL_FN static Int count_where(const Mask& mask, const Int& count) {
+    const Tag<hwy::MakeSigned<Number>> tag;
+    const auto add_one = [&](auto where, auto n) { return hn::Sub(n, hn::VecFromMask(tag, hn::RebindMask(tag, where))); };
+    return each_part<Int>(add_one, mask, count);
+  }
+
+  template <class Row>
+  HADAL_FN static auto look_up(const Table<Row>& table, const Int& index) {
+    if (is_shared(index)) return broadcast<Number>(table.rows[hn::GetLane(index.part[0])]);
+    const auto indices = index.lanes();
+    return gather<Number>([&](int lane) { return table.rows + indices[lane]; });
+  }
+
+  template <class Row, class Use>
+  HADAL_FN static auto with_rows(const Table<Row>& table, const Int& index, Use use) {
+    if (is_shared(index)) return use(SharedRow<Number, Row>{table.rows + hn::GetLane(index.part[0])});
+    const auto indices = index.lanes();
+    ScatteredRows<Number, Row> scattered;
+    for (int lane = 0; lane < kWidth; ++lane) scattered.rows[lane] = table.rows + indices[lane];
+    return use(scattered);
+  }
+
+ private:
+  HADAL_FN static bool is_shared(const Int& index) { return !any(!(index == Int(hn::GetLane(index.part[0])))); }
+};
+
+}  // namespace hadal::kernels::HWY_NAMESPACE

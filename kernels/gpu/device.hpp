@@ -1,0 +1,75 @@
+// All that the scheduler asks of a GPU. cuda_device.cu passes it to CUDA; host_device.cpp acts it out
+// on the CPU, so that everything above this interface is tested without one.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "kernels/gpu/launch.hpp"
+#include "kernels/tables.hpp"
+
+namespace hadal::kernels {
+
+class DeviceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class DeviceOutOfMemory : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
+
+struct DeviceInfo {
+  std::string name;
+  // 90 for sm_90.
+  int architecture = 0;
+  size_t memory_bytes = 0;
+  // Peak fused multiply-adds a second in float, and how many times slower double is.
+  double float_rate = 0;
+  int double_slowdown = 1;
+  // Threads in flight at once: a launch of fewer takes no less time.
+  int32_t resident_threads = 1;
+  // How many tiles to keep in flight, and their size in pixels if memory allows.
+  int streams = 1;
+  int32_t tile_pixels = 1;
+};
+
+// A queue of work. Its calls return at once and take effect, in order, by the end of the next wait.
+// All throw DeviceError on failure.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+  virtual void upload(void* to_device, const void* from, size_t bytes) = 0;
+  virtual void download(void* to_pinned, const void* from_device, size_t bytes) = 0;
+  virtual void zero(void* on_device, size_t bytes) = 0;
+  virtual void launch(const AnyJob& job, const Launch& launch) = 0;
+  virtual void launch(const PlainLaunch& launch) = 0;
+  // Returns the seconds that the last launch since the previous wait took, if there was one.
+  virtual double wait() = 0;
+};
+
+using Memory = std::shared_ptr<void>;
+
+class Device {
+ public:
+  virtual ~Device() = default;
+  [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  virtual Memory allocate(size_t bytes) = 0;
+  // Host memory that the device can copy to while it computes.
+  virtual Memory allocate_pinned(size_t bytes) = 0;
+  virtual std::unique_ptr<Stream> open_stream() = 0;
+};
+
+using Devices = std::vector<std::shared_ptr<Device>>;
+
+// Every CUDA device, in CUDA's order. If there is none, throws a DeviceError that says why.
+Devices cuda_devices();
+
+// A stand-in that runs one tile on each of `threads` host threads.
+std::shared_ptr<Device> host_device(int threads);
+
+}  // namespace hadal::kernels

@@ -1,0 +1,95 @@
+// Runs the GPU's kernels on the CPU. It is as unforgiving as a GPU where that is cheap: new memory
+// holds rubbish, nothing happens until a wait, and threads do not run in order.
+#include <chrono>
+#include <cstring>
+#include <functional>
+#include <utility>
+#include <variant>
+
+#include "kernels/core/choose_kernel.hpp"
+#include "kernels/cpu/with_fma.hpp"
+#include "kernels/gpu/device.hpp"
+
+namespace hadal::kernels {
+namespace {
+
+template <class Body>
+void run_grid(int32_t threads, const Body& body) {
+  const int32_t padded = divided_up(threads, kBlockThreads) * kBlockThreads;
+  with_fma([&] {
+    for (int32_t thread = padded - 1; thread >= 0; --thread) body(thread);
+  });
+}
+
+template <class Number>
+void run_launch(const Job<Number>& job, const Launch& launch) {
+  with_kernel<OneLane<Number>>(job, launch.samples.wants_distance(), [&](const auto& kernel) {
+    run_grid(launch.threads, [&](int32_t thread) { run_thread(kernel, launch, thread); });
+  });
+}
+
+class HostStream final : public Stream {
+ public:
+  void upload(void* to_device, const void* from, size_t bytes) override {
+    pending_.emplace_back([=] { std::memcpy(to_device, from, bytes); });
+  }
+
+  void download(void* to_pinned, const void* from_device, size_t bytes) override { upload(to_pinned, from_device, bytes); }
+
+  void zero(void* on_device, size_t bytes) override {
+    pending_.emplace_back([=] { std::memset(on_device, 0, bytes); });
+  }
+
+  void launch(const AnyJob& job, const Launch& launch) override {
+    enqueue_timed([=] { std::visit([&](const auto& typed) { run_launch(typed, launch); }, job); });
+  }
+
+  void launch(const PlainLaunch& launch) override {
+    enqueue_timed([=] { run_grid(launch.pixels.count, [&](int32_t thread) { run_plain_thread(launch, thread); }); });
+  }
+
+  double wait() override {
+    for (const auto& operation : std::exchange(pending_, {})) operation();
+    return std::exchange(launch_seconds_, 0);
+  }
+
+ private:
+  void enqueue_timed(std::function<void()> grid) {
+    pending_.emplace_back([this, grid = std::move(grid)] {
+      const auto start = std::chrono::steady_clock::now();
+      grid();
+      launch_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    });
+  }
+
+  std::vector<std::function<void()>> pending_;
+  double launch_seconds_ = 0;
+};
+
+class HostDevice final : public Device {
+ public:
+  // About one core's rate without vectors, so that launches are bounded in time here too.
+  explicit HostDevice(int threads)
+      : info_{.name = "GPU kernels on the host", .float_rate = 2e9, .streams = threads, .tile_pixels = 4096} {}
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+
+  Memory allocate(size_t bytes) override {
+    constexpr int kRubbish = 0xA5;
+    Memory memory(::operator new(bytes), [](void* block) { ::operator delete(block); });
+    std::memset(memory.get(), kRubbish, bytes);
+    return memory;
+  }
+
+  Memory allocate_pinned(size_t bytes) override { return allocate(bytes); }
+  std::unique_ptr<Stream> open_stream() override { return std::make_unique<HostStream>(); }
+
+ private:
+  DeviceInfo info_;
+};
+
+}  // namespace
+
+std::shared_ptr<Device> host_device(int threads) { return std::make_shared<HostDevice>(threads); }
+
+}  // namespace hadal::kernels

@@ -1,0 +1,114 @@
+// The plain data that a kernel reads: the view, and tables worked out from the reference orbit.
+// docs/numerics.md derives them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <variant>
+
+#include "kernels/arithmetic/wide.hpp"
+
+namespace hadal::kernels {
+
+// Rows in host or device memory, owned by someone else.
+template <class Row>
+struct Table {
+  const Row* rows = nullptr;
+  int32_t size = 0;
+};
+
+template <class Number>
+struct View {
+  Complex<Number> centre;
+  // Offsets from the centre are in units of 2^reach_exponent, which no pixel's offset exceeds.
+  int32_t reach_exponent;
+  Number pixel_size;
+  WordOf<Number> escape_norm;
+  // 1 / log2(escape_norm).
+  WordOf<Number> inverse_log_escape;
+  int64_t limit;
+  // Off only to measure or test the arithmetic alone: interior pixels then run to the limit.
+  bool seek_traps = true;
+};
+
+// Above this degree a jump costs more than the few bare steps that a wider radius saves.
+constexpr int kSeriesDegree = 8;
+constexpr int kSeriesTerms = (kSeriesDegree + 1) * (kSeriesDegree + 2) / 2;
+
+// Where a rung keeps the coefficient of w^i y^j.
+HADAL_FN constexpr int term_index(int i, int j) { return j * (2 * kSeriesDegree + 3 - j) / 2 + i; }
+
+// `length` iterations in one jump, from any z with |z^p| <= 2^-level. With y the pixel's offset and
+// w = z^p 2^level + tilt y, it lands on 2^exponent times the sum of terms[i, j] w^i y^j.
+template <class Number>
+struct Rung {
+  int64_t length;
+  int32_t level;
+  int32_t exponent;
+  // Terms past these bounds are zero: on i where j = 0, on i + j where j > 0, and on j.
+  int32_t degree;
+  int32_t mixed_degree;
+  int32_t offset_degree;
+  Complex<Number> tilt;
+  std::array<Complex<Number>, kSeriesTerms> terms;
+};
+
+// With no rungs, the series kernel iterates directly.
+template <class Number>
+struct Ladder {
+  Table<Rung<Number>> rungs;
+  // The longest rung that holds at each level; the last entry serves all deeper ones.
+  Table<int32_t> rung_of_level;
+  // A pixel jumps when |z|^2 is below this, and takes bare steps otherwise.
+  WordOf<Number> jump_norm = 0;
+  // Set when the escape radius is so small that a jump could pass over the first escape.
+  bool confirm_escape = false;
+};
+
+// A point of the reference orbit that plain arithmetic cannot step onto: tiny, close to the escape
+// radius, or the last.
+template <class Number>
+struct Landmark {
+  Complex<Number> mantissa;
+  // |Z|^2 - R^2, over 2^margin_exponent.
+  Number margin;
+  int32_t exponent;
+  int32_t margin_exponent;
+};
+
+// A point below 2^kTinyOrbitExponent is a landmark. Its product with a scaled float delta, and that
+// product's second word, must stay in range.
+constexpr int kTinyOrbitExponent = -20;
+
+template <class Number>
+struct Orbit {
+  // Z_0 = 0 onward; NaN where there is a landmark, which fails every test of the plain loop.
+  Table<Complex<Number>> points;
+  // For each point, its landmark, or 0, a placeholder.
+  Table<int32_t> landmark_of_point;
+  Table<Landmark<Number>> landmarks;
+};
+
+template <class NumberType>
+struct Job {
+  using Number = NumberType;
+
+  View<Number> view;
+  Ladder<Number> ladder;
+  // The perturbation kernel runs when there is an orbit, and the series kernel otherwise.
+  Orbit<Number> orbit;
+
+  template <class Visitor>
+  void for_each_table(Visitor visit) {
+    visit(ladder.rungs);
+    visit(ladder.rung_of_level);
+    visit(orbit.points);
+    visit(orbit.landmark_of_point);
+    visit(orbit.landmarks);
+  }
+};
+
+using AnyJob = std::variant<Job<float>, Job<FloatPair>, Job<double>>;
+
+}  // namespace hadal::kernels

@@ -1,0 +1,38 @@
+// Direct iteration in MPFR, with no perturbation and no approximation: the oracle that everything
+// else is checked against, and the last resort for a glitched pixel.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "kernels/pixels.hpp"
+#include "perturbation/viewport.hpp"
+
+namespace hadal::perturbation {
+
+struct ExactSample {
+  kernels::Sample<> sample;
+  // log2 of how fast the smooth count changes, in iterations per pixel. With no escape, log2 of the
+  // largest |dz| per pixel along the orbit.
+  double sensitivity;
+};
+
+class ExactIterator {
+ public:
+  // With `seek_traps`, an orbit that is proved never to escape ends early.
+  ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps = true);
+  ~ExactIterator();
+
+  // Safe to call from several threads. The result is void if `stop` was set.
+  [[nodiscard]] ExactSample iterate(kernels::Point point, const std::atomic<bool>& stop) const;
+
+ private:
+  struct Plane;
+
+  std::unique_ptr<const Plane> plane_;
+  double escape_radius_;
+  int64_t limit_;
+  bool seek_traps_;
+};
+
+}  // namespace hadal::perturbation

@@ -1,0 +1,55 @@
+// Runs the reference with its series, and saves a rung each time the series' radius must shrink.
+// Nothing here grows with the number of iterations.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "perturbation/reference.hpp"
+#include "perturbation/series.hpp"
+
+namespace hadal::perturbation {
+
+// Z_length + delta_length, as the series stood.
+struct SavedRung {
+  int64_t length;
+  WideComplex z;
+  Series series;
+};
+
+// The error allowed in one jump, relative to its linear terms. It depends on the view only in coarse
+// classes, so that one ladder serves all usual sizes of a picture.
+double series_tolerance(const Viewport& viewport);
+
+class LadderBuilder {
+ public:
+  explicit LadderBuilder(const Viewport& viewport);
+
+  // Goes on until the ladder is complete or the reference stands at `index`.
+  void build_to(int64_t index);
+
+  // Whether no further rung can exist, whatever the limit.
+  [[nodiscard]] bool is_complete() const { return complete_; }
+  [[nodiscard]] const Reference& reference() const { return reference_; }
+
+  // Shortest first. The last reaches where the reference stands.
+  [[nodiscard]] std::vector<SavedRung> rungs() const;
+
+  template <class Archive>
+  void serialise(Archive& archive) {
+    reference_.serialise(archive);
+    archive(series_);
+    archive(rungs_);
+    archive(complete_);
+  }
+
+ private:
+  bool pass_point();
+
+  Reference reference_;
+  Series series_;
+  std::vector<SavedRung> rungs_;
+  bool complete_ = false;
+};
+
+}  // namespace hadal::perturbation

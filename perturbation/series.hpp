@@ -1,0 +1,53 @@
+// The difference delta_n between a pixel's orbit and the reference's, as a series in x = z^2 2^level,
+// where z is the point that the pixel started from, and in its offset y. It holds for |x|, |y| <= 1.
+#pragma once
+
+#include <array>
+
+#include "kernels/tables.hpp"
+#include "perturbation/wide_math.hpp"
+
+namespace hadal::perturbation {
+
+class Series {
+ public:
+  // Two degrees more than a rung keeps. They measure what the rung drops; symmetry can empty one.
+  static constexpr int kDegree = kernels::kSeriesDegree + 2;
+  // The coefficient of x^i y^j is terms[j][i].
+  using Terms = std::array<std::array<Complex, kDegree + 1>, kDegree + 1>;
+
+  Series() = default;
+  // delta_1 = z^2 + d, for offsets d = y 2^reach_exponent.
+  Series(int32_t reach_exponent, double tolerance);
+
+  // Goes from delta_n to delta_(n+1), given Z_n, unless the series would then no longer hold.
+  bool try_pass(const WideComplex& z);
+
+  // Makes the radius in z^2 smaller, toward what passing Z_n needs. Returns false if the offset is
+  // what stands in the way, so that no radius would do.
+  bool narrow_for(const WideComplex& z);
+
+  [[nodiscard]] int32_t level() const { return level_; }
+  // delta = scale() times the sum of the terms.
+  [[nodiscard]] const WideComplex& scale() const { return scale_; }
+  [[nodiscard]] const Terms& terms() const { return terms_; }
+  // The coefficient of y, which may be too small for terms()[1][0].
+  [[nodiscard]] const WideComplex& drift() const { return drift_; }
+
+ private:
+  [[nodiscard]] double linear_size() const { return terms_[0][1].re + absolute(terms_[1][0]); }
+  [[nodiscard]] WideReal bend_size(const WideComplex& z) const;
+  bool try_add_square(const WideComplex& z);
+  void rescale(int32_t narrowing);
+
+  Terms terms_ = {};
+  WideComplex scale_ = kWideOne;
+  WideComplex drift_ = kWideZero;
+  // The sum over all steps of |delta| / |2Z| for the offset alone. Terms in y^j go as its j-th power.
+  double offset_bend_ = 0;
+  double tolerance_ = 0;
+  int32_t reach_exponent_ = 0;
+  int32_t level_ = 0;
+};
+
+}  // namespace hadal::perturbation

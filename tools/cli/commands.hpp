@@ -1,0 +1,22 @@
+// The subcommands. Each adds itself to the parser, with a callback that does its work.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <stdexcept>
+
+namespace hadal::cli {
+
+// A check ran to the end and found wrong pixels.
+class CheckFailed : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+void add_render(CLI::App& app);
+void add_verify(CLI::App& app);
+void add_compare(CLI::App& app);
+void add_devices(CLI::App& app);
+void add_selftest(CLI::App& app);
+void add_bench(CLI::App& app);
+
+}  // namespace hadal::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "hadal/render.hpp"
+
+namespace hadal::cli {
+
+// The version of what --stats and `bench --json` write. Keys may be added without raising it.
+constexpr int kStatsVersion = 1;
+
+inline nlohmann::ordered_json stats_json(const Stats& stats) {
+  return {{"backend", stats.backend},
+          {"method", stats.method},
+          {"precision", stats.precision},
+          {"device", stats.device},
+          {"iterations", stats.iterations},
+          {"compute_seconds", stats.compute_seconds},
+          {"reference_seconds", stats.reference_seconds},
+          {"pixel_seconds", stats.pixel_seconds},
+          {"reference_from_cache", stats.reference_from_cache},
+          {"glitched_pixels", stats.glitched_pixels},
+          {"interior_pixels", stats.interior_pixels},
+          {"total_iterations", stats.total_iterations},
+          {"error_bound", stats.error_bound},
+          {"warnings", stats.warnings}};
+}
+
+// File names need not be UTF-8.
+inline std::string json_text(nlohmann::ordered_json json) {
+  json["version"] = kStatsVersion;
+  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace hadal::cli

@@ -15,6 +15,7 @@ add_library(hadal_engine_objects OBJECT
   render/plan.cpp
   render/reference_cache.cpp
   render/render.cpp
+  render/spiral_search.cpp
   render/stream.cpp
   render/survey.cpp
   scene/limits.cpp
@@ -38,5 +39,24 @@ set_target_properties(hadal PROPERTIES
 
 # What the command and the tests link: the same, with its insides and the checks.
 add_library(hadal_engine STATIC
+  checks/bench.cpp
+  checks/builtin_views.cpp
+  checks/checked_frame.cpp
+  checks/compare.cpp
+  checks/difference_picture.cpp
+  checks/machine.cpp
+  checks/selftest.cpp
   checks/verify.cpp)
+set_target_properties(hadal_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(hadal_engine PRIVATE -O1)
+target_include_directories(hadal_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hadal_engine PUBLIC hadal_engine_objects)
+
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
+foreach(example IN LISTS examples)
+  get_filename_component(name ${example} NAME_WE)
+  file(READ ${example} text)
+  string(APPEND views "{\"${name}\", parse_scene(R\"toml(${text})toml\")},\n")
+endforeach()
+file(CONFIGURE OUTPUT builtin_views.inc CONTENT "@views@" @ONLY)

@@ -15,14 +15,22 @@ endif()
 set(sse4_flags -march=x86-64-v2)
 set(avx2_flags -march=x86-64-v3)
 set(avx512_flags -march=x86-64-v4)
+# GCC otherwise copies batches in 128-bit pieces, each of which stalls the load that follows.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-mmove-max=256 HADAL_HAS_MOVE_MAX)
+if(HADAL_HAS_MOVE_MAX)
+  list(APPEND avx2_flags -mmove-max=256 -mstore-max=256)
+  list(APPEND avx512_flags -mmove-max=512 -mstore-max=512)
+endif()
 
 # Only these objects use more than the baseline, and targets.cpp calls one only if it can run.
 foreach(target IN LISTS HADAL_VECTOR_TARGETS)
-  add_library(hadal_${target} OBJECT cpu/vector_kernels.cpp)
+  add_library(hadal_${target} OBJECT cpu/vector_kernels.cpp cpu/vector_peak.cpp)
   target_link_libraries(hadal_${target} PRIVATE hadal_options hwy::hwy)
-  target_compile_options(hadal_${target} PRIVATE ${${target}_flags} $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
+  target_compile_options(hadal_${target} PRIVATE ${${target}_flags} $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2 -falign-loops=64>)
   target_compile_definitions(hadal_${target} PRIVATE
-    HADAL_VECTOR_ENTRY=run_${target} HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
+    HADAL_VECTOR_ENTRY=run_${target} HADAL_PEAK_ENTRY=peak_${target}
+    HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   target_sources(hadal_kernels PRIVATE $<TARGET_OBJECTS:hadal_${target}>)
   string(TOUPPER ${target} name)
   set_property(SOURCE cpu/targets.cpp APPEND PROPERTY COMPILE_DEFINITIONS HADAL_HAS_${name})

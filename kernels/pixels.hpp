@@ -79,13 +79,15 @@ HADAL_FN void store(const Samples& samples, int64_t index, const Sample<int64_t,
 HADAL_FN Sample<> load(const Samples& samples, int64_t index) {
   Sample<> sample = {samples.count[index], samples.fraction[index], 0, {0, 0}};
   if (samples.wants_phase()) sample.phase = samples.phase[index];
-  if (samples.wants_distance()) sample.distance = {samples.distance_x[index], samples.distance_y[index]};
+  if (samples.wants_distance())
+    sample.distance = {samples.distance_x[index], samples.distance_y[index]};
   return sample;
 }
 
 inline void copy_samples(const Samples& from, int32_t count, const Samples& to) {
   std::copy_n(from.count, count, to.count);
-  for (const auto array : {&Samples::fraction, &Samples::phase, &Samples::distance_x, &Samples::distance_y}) {
+  for (const auto array :
+       {&Samples::fraction, &Samples::phase, &Samples::distance_x, &Samples::distance_y}) {
     if (to.*array != nullptr) std::copy_n(from.*array, count, to.*array);
   }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-// HADAL_FN marks code shared by the host and the GPU. It is always inlined, so that no copy compiled
-// for one instruction set can be linked into another's kernel. Sanitizer builds are exempt: they
-// would take many minutes to compile.
+// HADAL_FN marks code shared by the host and the GPU. It is always inlined, so that no copy
+// compiled for one instruction set can be linked into another's kernel. Sanitizer builds are
+// exempt: they would take many minutes to compile.
 #if defined(__CUDACC__)
 #define HADAL_FN __host__ __device__ __forceinline__
 #elif defined(__SANITIZE_ADDRESS__)

@@ -39,6 +39,22 @@ constexpr int kSeriesTerms = (kSeriesDegree + 1) * (kSeriesDegree + 2) / 2;
 // Where a rung keeps the coefficient of w^i y^j.
 HADAL_FN constexpr int term_index(int i, int j) { return j * (2 * kSeriesDegree + 3 - j) / 2 + i; }
 
+// A term's place in a rung's shape: a byte each for the degree in w of the terms free of y, for the
+// total degree of the others, and for their degree in y. Degrees are in unary, so that shapes
+// combine by OR.
+HADAL_FN constexpr uint32_t shape_bits(int i, int j) {
+  const uint32_t total = (1U << (i + j)) - 1;
+  return j == 0 ? total : total << 8 | ((1U << j) - 1) << 16;
+}
+
+HADAL_FN int shape_degree(uint32_t shape, int byte) {
+#ifdef __CUDA_ARCH__
+  return __popc(shape >> 8 * byte & 0xFF);
+#else
+  return __builtin_ctz(~(shape >> 8 * byte & 0xFF));
+#endif
+}
+
 // `length` iterations in one jump, from any z with |z^p| <= 2^-level. With y the pixel's offset and
 // w = z^p 2^level + tilt y, it lands on 2^exponent times the sum of terms[i, j] w^i y^j.
 template <class Number>
@@ -46,10 +62,8 @@ struct Rung {
   int64_t length;
   int32_t level;
   int32_t exponent;
-  // Terms past these bounds are zero: on i where j = 0, on i + j where j > 0, and on j.
-  int32_t degree;
-  int32_t mixed_degree;
-  int32_t offset_degree;
+  // Which terms are not zero, as shape_bits.
+  uint32_t shape;
   Complex<Number> tilt;
   std::array<Complex<Number>, kSeriesTerms> terms;
 };
@@ -64,6 +78,39 @@ struct Ladder {
   WordOf<Number> jump_norm = 0;
   // Set when the escape radius is so small that a jump could pass over the first escape.
   bool confirm_escape = false;
+};
+
+// A spiral is left at 2^(-40/degree) of its radius, and each bit of the rest takes bare steps.
+constexpr int kLeapDegree = 64;
+constexpr int kLeapLevelsPerOctave = 4;
+// A pixel that is closer still takes the last leap again.
+constexpr int kLeapLevels = 12 * kLeapLevelsPerOctave;
+
+// `length` bare steps along a spiral, from any z with w = (z - terms[0]) scale in the unit disc. It
+// lands on the sum of terms[i] w^i.
+template <class Number>
+struct Leap {
+  int64_t length;
+  Number scale;
+  std::array<Complex<Number>, kLeapDegree + 1> terms;
+};
+
+// A point of a weakly repelling cycle.
+template <class Number>
+struct SpiralCentre {
+  Complex<Number> point;
+  // 1 / radius^2, where its levels begin.
+  WordOf<Number> inverse_norm;
+};
+
+// Most views have none.
+template <class Number>
+struct Spirals {
+  Table<SpiralCentre<Number>> centres;
+  // One entry for nowhere, and then kLeapLevels for each centre.
+  Table<int32_t> leap_of_level;
+  // Leap 0, of no length, stands for none.
+  Table<Leap<Number>> leaps;
 };
 
 // A point of the reference orbit that plain arithmetic cannot step onto: tiny, close to the escape
@@ -96,6 +143,7 @@ struct Job {
 
   View<Number> view;
   Ladder<Number> ladder;
+  Spirals<Number> spirals;
   // The perturbation kernel runs when there is an orbit, and the series kernel otherwise.
   Orbit<Number> orbit;
 
@@ -103,6 +151,9 @@ struct Job {
   void for_each_table(Visitor visit) {
     visit(ladder.rungs);
     visit(ladder.rung_of_level);
+    visit(spirals.centres);
+    visit(spirals.leap_of_level);
+    visit(spirals.leaps);
     visit(orbit.points);
     visit(orbit.landmark_of_point);
     visit(orbit.landmarks);

@@ -26,9 +26,11 @@ ExactSample escaped(int64_t count, const WideComplex& z, const WideComplex& slop
   const double log_size = log2_of(absolute(z)) * std::numbers::ln2;
   const double fraction = std::clamp(1 - std::log2(log_size / std::log(radius)), 0.0, 1.0);
   const double turns = std::atan2(z.mantissa.im, z.mantissa.re) / (2 * std::numbers::pi);
-  const WideComplex inverse = slope.exponent == kZeroExponent ? WideComplex{{1, 0}, -kZeroExponent} : reciprocal(slope);
+  const WideComplex inverse =
+      slope.exponent == kZeroExponent ? WideComplex{{1, 0}, -kZeroExponent} : reciprocal(slope);
   const WideComplex distance = times(WideComplex{z.mantissa * log_size, z.exponent}, inverse);
-  const Complex bounded = shifted(distance.mantissa, std::clamp(distance.exponent, 3 - FLT_MAX_EXP, FLT_MAX_EXP - 3));
+  const Complex bounded =
+      shifted(distance.mantissa, std::clamp(distance.exponent, 3 - FLT_MAX_EXP, FLT_MAX_EXP - 3));
   return {{count, static_cast<float>(fraction), static_cast<float>(turns < 0 ? turns + 1 : turns),
            kernels::complex_cast<float>(conjugate(bounded))},
           -log2_of(absolute(distance)) - std::log2(std::numbers::ln2)};
@@ -38,7 +40,10 @@ ExactSample escaped(int64_t count, const WideComplex& z, const WideComplex& slop
 
 struct ExactIterator::Plane {
   Plane(const Viewport& viewport, int64_t precision)
-      : bits(precision), re(big_float(bits, viewport.re)), im(big_float(bits, viewport.im)), spacing(big_float(bits, viewport.zoom)) {
+      : bits(precision),
+        re(big_float(bits, viewport.re)),
+        im(big_float(bits, viewport.im)),
+        spacing(big_float(bits, viewport.zoom)) {
     mpfr_mul_si(raw(spacing), raw(spacing), viewport.height, MPFR_RNDN);
     mpfr_ui_div(raw(spacing), 4, raw(spacing), MPFR_RNDN);
   }
@@ -56,8 +61,10 @@ struct ExactIterator::Plane {
   BigFloat spacing;
 };
 
-ExactIterator::ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps)
-    : plane_(std::make_unique<Plane>(viewport, std::max(0, -viewport.spacing().exponent) + kGuardBits)),
+ExactIterator::ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit,
+                             bool seek_traps)
+    : plane_(std::make_unique<Plane>(viewport,
+                                     std::max(0, -viewport.spacing().exponent) + kGuardBits)),
       escape_radius_(escape_radius),
       limit_(limit),
       seek_traps_(seek_traps) {}
@@ -88,7 +95,8 @@ ExactSample ExactIterator::iterate(kernels::Point point, const std::atomic<bool>
     mpfr_add(raw(x), raw(x), raw(cx), MPFR_RNDN);
     z = from_parts(rounded(raw(x)), rounded(raw(y)));
     if (is_outside(z, x, y, escape_radius_)) return escaped(count, z, slope, escape_radius_);
-    if (seek_traps_ && trap.closes_at(z)) return {{kernels::kCountTrapped, 0, 0, {0, 0}}, static_cast<double>(steepest)};
+    if (seek_traps_ && trap.closes_at(z, count))
+      return {{kernels::kCountTrapped, 0, 0, {0, 0}}, static_cast<double>(steepest)};
   }
   return {{kernels::kCountUnfinished, 0, 0, {0, 0}}, static_cast<double>(steepest)};
 }

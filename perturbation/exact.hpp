@@ -20,7 +20,8 @@ struct ExactSample {
 class ExactIterator {
  public:
   // With `seek_traps`, an orbit that is proved never to escape ends early.
-  ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps = true);
+  ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit,
+                bool seek_traps = true);
   ~ExactIterator();
 
   // Safe to call from several threads. The result is void if `stop` was set.

@@ -3,8 +3,8 @@
 namespace hadal::perturbation {
 
 double series_tolerance(const Viewport& viewport) {
-  // A jump lands with about 2^-6 of z left to tell the picture's edge from its centre, so an error of
-  // 2^-24 / radius moves a pixel by 2^-18 of its width. That leaves 2^8 for later jumps.
+  // A jump lands with about 2^-6 of z left to tell the picture's edge from its centre, so an error
+  // of 2^-24 / radius moves a pixel by 2^-18 of its width. That leaves 2^8 for later jumps.
   constexpr double kErrorTimesRadius = kernels::power_of_two(-24);
   constexpr double kUsualRadius = 4096;
   constexpr double kClassRatio = 16;
@@ -13,21 +13,43 @@ double series_tolerance(const Viewport& viewport) {
   return kErrorTimesRadius / radius;
 }
 
-LadderBuilder::LadderBuilder(const Viewport& viewport) : reference_(viewport), series_(viewport.reach_exponent(), series_tolerance(viewport)) {}
+LadderBuilder::LadderBuilder(const Viewport& viewport)
+    : reference_(viewport), series_(viewport.reach_exponent(), series_tolerance(viewport)) {}
 
-void LadderBuilder::build_to(int64_t index) {
+void LadderBuilder::build_to(int64_t index, int threads) {
+  Squarer squarer(threads);
   // Past 4 the whole view is escaping: every pixel is within half of |Z| of the reference.
   constexpr int32_t kEscapingExponent = 2;
-  while (!complete_ && reference_.index() < index) {
-    complete_ = reference_.z().exponent >= kEscapingExponent || reference_.has_settled() || !pass_point();
-    if (!complete_) reference_.step();
+  while (!is_complete() && reference_.index() < index) {
+    if (reference_.z().exponent >= kEscapingExponent || reference_.has_settled()) {
+      status_ = Status::kDecided;
+    } else if (pass_point()) {
+      reference_.step(squarer);
+    } else {
+      status_ = Status::kParted;
+    }
   }
+}
+
+void LadderBuilder::consider_landing() {
+  // Bits given up for a longer rung.
+  constexpr int32_t kSlack = 2;
+  const Series::Shares shares = series_.shares_of(reference_.z());
+  Series::Shares& record = landing_.record;
+  record = {std::max(record.start, shares.start), std::max(record.offset, shares.offset)};
+  const auto at_this_radius = [&](const Series::Shares& of) {
+    return std::max(of.start - series_.level(), of.offset);
+  };
+  if (at_this_radius(shares) >= at_this_radius(record) - kSlack)
+    landing_.rung = {reference_.index(), reference_.z(), series_};
 }
 
 bool LadderBuilder::pass_point() {
   const WideComplex& z = reference_.z();
+  consider_landing();
   if (series_.try_pass(z)) return true;
-  rungs_.push_back({reference_.index(), z, series_});
+  if (rungs_.empty() || rungs_.back().length < landing_.rung.length)
+    rungs_.push_back(landing_.rung);
   while (series_.narrow_for(z)) {
     if (series_.try_pass(z)) return true;
   }
@@ -36,7 +58,7 @@ bool LadderBuilder::pass_point() {
 
 std::vector<SavedRung> LadderBuilder::rungs() const {
   std::vector<SavedRung> rungs = rungs_;
-  if (rungs.empty() || rungs.back().length < reference_.index()) rungs.push_back({reference_.index(), reference_.z(), series_});
+  if (status_ != Status::kParted) rungs.push_back({reference_.index(), reference_.z(), series_});
   return rungs;
 }
 

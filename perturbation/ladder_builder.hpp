@@ -17,8 +17,8 @@ struct SavedRung {
   Series series;
 };
 
-// The error allowed in one jump, relative to its linear terms. It depends on the view only in coarse
-// classes, so that one ladder serves all usual sizes of a picture.
+// The error allowed in one jump, relative to its linear terms. It depends on the view only in
+// coarse classes, so that one ladder serves all usual sizes of a picture.
 double series_tolerance(const Viewport& viewport);
 
 class LadderBuilder {
@@ -26,13 +26,13 @@ class LadderBuilder {
   explicit LadderBuilder(const Viewport& viewport);
 
   // Goes on until the ladder is complete or the reference stands at `index`.
-  void build_to(int64_t index);
+  void build_to(int64_t index, int threads = 1);
 
   // Whether no further rung can exist, whatever the limit.
-  [[nodiscard]] bool is_complete() const { return complete_; }
+  [[nodiscard]] bool is_complete() const { return status_ != Status::kGrowing; }
   [[nodiscard]] const Reference& reference() const { return reference_; }
 
-  // Shortest first. The last reaches where the reference stands.
+  // Shortest first.
   [[nodiscard]] std::vector<SavedRung> rungs() const;
 
   template <class Archive>
@@ -40,16 +40,35 @@ class LadderBuilder {
     reference_.serialise(archive);
     archive(series_);
     archive(rungs_);
-    archive(complete_);
+    archive(landing_);
+    archive(status_);
   }
 
  private:
+  enum class Status : int32_t {
+    kGrowing,
+    // The view's pixels have parted from the reference.
+    kParted,
+    // The reference has escaped or settled, and taken every pixel with it.
+    kDecided
+  };
+
+  // Where the next rung will land. Rounding Z + delta keeps what tells pixels apart only if delta
+  // is nearly as large as Z, and the step at which the series gives out need not be such a place.
+  // So this is the latest point at which |delta| / |Z| was close to its record.
+  struct Landing {
+    SavedRung rung = {};
+    Series::Shares record = {kZeroExponent, kZeroExponent};
+  };
+
+  void consider_landing();
   bool pass_point();
 
   Reference reference_;
   Series series_;
   std::vector<SavedRung> rungs_;
-  bool complete_ = false;
+  Landing landing_;
+  Status status_ = Status::kGrowing;
 };
 
 }  // namespace hadal::perturbation

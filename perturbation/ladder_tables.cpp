@@ -8,8 +8,8 @@ namespace {
 using kernels::kSeriesDegree;
 using kernels::term_index;
 
-// A rung that serves many levels is repeated, rescaled, so that its values stay in float's range and
-// its deeper copies shed terms. Gaps double from the first to the widest.
+// A rung that serves many levels is repeated, rescaled, so that its values stay in float's range
+// and its deeper copies shed terms. Gaps double from the first to the widest.
 constexpr int32_t kFirstRepeatGap = 2;
 constexpr int32_t kWidestRepeatGap = 24;
 // The top rung's copies end where z^2 is this many bits below the offset's share.
@@ -38,7 +38,8 @@ kernels::Rung<double> rescaled_rung(const SavedRung& saved, int32_t narrowing, d
   Series::Terms terms = {};
   for (int j = 0; j <= kSeriesDegree; ++j) {
     for (int i = 0; i + j <= kSeriesDegree; ++i) {
-      const int64_t shift = std::max<int64_t>(-int64_t{narrowing} * i - linear_exponent, kZeroExponent);
+      const int64_t shift =
+          std::max<int64_t>(-int64_t{narrowing} * i - linear_exponent, kZeroExponent);
       terms[j][i] = shifted(series.terms()[j][i], static_cast<int32_t>(shift));
     }
   }
@@ -60,12 +61,7 @@ kernels::Rung<double> rescaled_rung(const SavedRung& saved, int32_t narrowing, d
     for (int i = 0; i + j <= kSeriesDegree; ++i, w_power *= most_w) {
       if (absolute(terms[j][i]) * w_power <= kPrunedShare * tolerance) continue;
       rung.terms[term_index(i, j)] = times(scale, terms[j][i]);
-      if (j == 0) {
-        rung.degree = i;
-      } else {
-        rung.mixed_degree = std::max(rung.mixed_degree, i + j);
-        rung.offset_degree = j;
-      }
+      rung.shape |= kernels::shape_bits(i, j);
     }
   }
   rung.terms[0] = in_units_of(saved.z, rung.exponent);
@@ -76,18 +72,22 @@ kernels::Rung<double> rescaled_rung(const SavedRung& saved, int32_t narrowing, d
 
 int32_t LadderTables::first_level_reaching(int64_t length) const {
   const auto too_short = [&](int32_t rung) { return rungs[rung].length < length; };
-  return static_cast<int32_t>(std::ranges::partition_point(rung_of_level, too_short) - rung_of_level.begin());
+  return static_cast<int32_t>(std::ranges::partition_point(rung_of_level, too_short) -
+                              rung_of_level.begin());
 }
 
 LadderTables ladder_tables(std::span<const SavedRung> saved, double tolerance) {
   LadderTables tables;
   for (size_t index = 0; index < saved.size(); ++index) {
     const Series& series = saved[index].series;
-    const int32_t levels = index + 1 < saved.size() ? saved[index + 1].series.level() - series.level()
-                                                    : std::max(0, -series.drift().exponent) + kTopRungSpareBits;
+    const int32_t levels = index + 1 < saved.size()
+                               ? saved[index + 1].series.level() - series.level()
+                               : std::max(0, -series.drift().exponent) + kTopRungSpareBits;
     for (int32_t narrowing = 0; narrowing < levels;) {
-      const int32_t gap = std::min(std::clamp(narrowing, kFirstRepeatGap, kWidestRepeatGap), levels - narrowing);
-      tables.rung_of_level.insert(tables.rung_of_level.end(), gap, static_cast<int32_t>(tables.rungs.size()));
+      const int32_t gap =
+          std::min(std::clamp(narrowing, kFirstRepeatGap, kWidestRepeatGap), levels - narrowing);
+      tables.rung_of_level.insert(tables.rung_of_level.end(), gap,
+                                  static_cast<int32_t>(tables.rungs.size()));
       tables.rungs.push_back(rescaled_rung(saved[index], narrowing, tolerance));
       narrowing += gap;
     }

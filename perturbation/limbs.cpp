@@ -1,7 +1,93 @@
 #include "perturbation/limbs.hpp"
 
-namespace hadal::perturbation {
+#include <algorithm>
 
-void multiply_high(mp_limb_t* product, const mp_limb_t* a, const mp_limb_t* b, mp_size_t size) { mpn_mul_n(product, a, b, size); }
+namespace hadal::perturbation {
+namespace {
+
+// The columns below need a quarter of the schoolbook's products, which beats GMP's Toom squaring up
+// to about this size.
+constexpr mp_size_t kLongestByColumns = 120;
+
+// The running sum of one column of a product.
+struct Column {
+  mp_limb_t low = 0;
+  mp_limb_t high = 0;
+  mp_limb_t carry = 0;
+
+  void add(mp_limb_t other_low, mp_limb_t other_high, mp_limb_t other_carry) {
+#if defined(__x86_64__)
+    // Compilers turn the portable form's last carry into two more instructions, or a branch.
+    asm("addq %3, %0; adcq %4, %1; adcq %5, %2"
+        : "+&r"(low), "+&r"(high), "+r"(carry)
+        : "r"(other_low), "r"(other_high), "re"(other_carry)
+        : "cc");
+#else
+    const __uint128_t other = __uint128_t{other_high} << GMP_NUMB_BITS | other_low;
+    const __uint128_t sum = (__uint128_t{high} << GMP_NUMB_BITS | low) + other;
+    *this = {static_cast<mp_limb_t>(sum), static_cast<mp_limb_t>(sum >> GMP_NUMB_BITS),
+             carry + other_carry + (sum < other ? 1 : 0)};
+#endif
+  }
+
+  void add(const Column& other) { add(other.low, other.high, other.carry); }
+
+  void add_product(mp_limb_t a, mp_limb_t b) {
+    const __uint128_t product = __uint128_t{a} * b;
+    add(static_cast<mp_limb_t>(product), static_cast<mp_limb_t>(product >> GMP_NUMB_BITS), 0);
+  }
+};
+
+// Adds a column's products, each of which occurs twice, to what the last column carried, and
+// returns its limb.
+mp_limb_t close_column(Column& total, const Column& products) {
+  total.add(products);
+  total.add(products);
+  const mp_limb_t limb = total.low;
+  total = {total.high, total.carry, 0};
+  return limb;
+}
+
+// The top three quarters squared in full, and the low quarter times as much of the top as reaches
+// the upper half (Mulders). That takes 0.8 of a whole square's time.
+void square_by_halves(mp_limb_t* square, const mp_limb_t* a, mp_size_t size) {
+  const mp_size_t low = size / 4;
+  mpn_sqr(square + 2 * low, a + low, size - low);
+  // The cross product belongs at limb size - low. It is made in the limbs below 2 * low, which are
+  // free.
+  mpn_mul_n(square, a + size - low, a, low);
+  for (int twice = 0; twice < 2; ++twice)
+    mpn_add(square + size - 1, square + size - 1, size + 1, square + low - 1, low + 1);
+  // The limb of `a` just under the top quarter times the low quarter's top limb reaches limb size -
+  // 1 too.
+  const auto corner =
+      static_cast<mp_limb_t>(__uint128_t{a[size - low - 1]} * a[low - 1] >> GMP_NUMB_BITS);
+  for (int twice = 0; twice < 2; ++twice)
+    mpn_add_1(square + size - 1, square + size - 1, size + 1, corner);
+}
+
+}  // namespace
+
+// Columns 2k and 2k + 1 are summed in one loop: they share their loads, and their carries overlap.
+void square_high(mp_limb_t* square, const mp_limb_t* a, mp_size_t size) {
+  if (size > kLongestByColumns) return square_by_halves(square, a, size);
+  Column total;
+  for (mp_size_t k = (size - 2) / 2; k < size; ++k) {
+    Column even;
+    Column odd;
+    const mp_size_t pairs = std::min(k, size - 1 - k);
+    mp_limb_t inner = a[k];
+    for (mp_size_t step = 1; step <= pairs; ++step) {
+      const mp_limb_t above = a[k + step];
+      odd.add_product(above, inner);
+      inner = a[k - step];
+      even.add_product(above, inner);
+    }
+    if (k + pairs + 1 < size) odd.add_product(a[k + pairs + 1], inner);
+    total.add_product(a[k], a[k]);
+    square[2 * k] = close_column(total, even);
+    square[2 * k + 1] = close_column(total, odd);
+  }
+}
 
 }  // namespace hadal::perturbation

@@ -15,20 +15,25 @@ constexpr double kNearRadius = kernels::power_of_two(-10);
 }  // namespace
 
 OrbitBuilder::OrbitBuilder(const Viewport& viewport, double escape_radius)
-    : reference_(viewport), escape_radius_(escape_radius), spacing_exponent_(viewport.spacing().exponent), tables_{{{0, 0}}, {0}, {{}}} {}
+    : reference_(viewport),
+      escape_radius_(escape_radius),
+      spacing_exponent_(viewport.spacing().exponent),
+      tables_{{{0, 0}}, {0}, {{}}} {}
 
-void OrbitBuilder::build_to(int64_t index) {
+void OrbitBuilder::build_to(int64_t index, int threads) {
+  Squarer squarer(threads);
   while (!is_complete() && reference_.index() < index) {
     if (reference_.index() == std::numeric_limits<int32_t>::max() - 1) {
-      throw std::length_error("the reference orbit is too long to store: only the series method can render this view");
+      throw std::length_error(
+          "the reference orbit is too long to store: only the series method can render this view");
     }
     record(false);
-    reference_.step();
+    reference_.step(squarer);
   }
 }
 
-// Pixels rebase at the orbit's end, which rounds delta into Z. That is harmless once the reference has
-// escaped or settled, or once neighbouring pixels are as far apart as Z is large.
+// Pixels rebase at the orbit's end, which rounds delta into Z. That is harmless once the reference
+// has escaped or settled, or once neighbouring pixels are as far apart as Z is large.
 bool OrbitBuilder::is_complete() const {
   const WideComplex& z = reference_.z();
   const bool parted = reference_.growth().exponent + spacing_exponent_ > z.exponent;
@@ -45,7 +50,8 @@ void OrbitBuilder::record(bool last) {
     return;
   }
   const WideReal radius = kernels::normalised(escape_radius_, 0);
-  const WideReal margin = near_radius ? reference_.margin(escape_radius_) : absolute(z) * absolute(z) - radius * radius;
+  const WideReal margin =
+      near_radius ? reference_.margin(escape_radius_) : absolute(z) * absolute(z) - radius * radius;
   constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
   tables_.points.push_back({kNaN, kNaN});
   tables_.landmark_of_point.push_back(static_cast<int32_t>(tables_.landmarks.size()));

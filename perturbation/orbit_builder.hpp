@@ -25,7 +25,7 @@ class OrbitBuilder {
 
   // Goes on until the orbit is complete or the reference stands at `index`. Throws
   // std::length_error past 2^31 points.
-  void build_to(int64_t index);
+  void build_to(int64_t index, int threads = 1);
 
   [[nodiscard]] bool is_complete() const;
   [[nodiscard]] const Reference& reference() const { return reference_; }

@@ -2,6 +2,8 @@
 // lands inside itself. It works from the orbit's rounded values, at any depth.
 #pragma once
 
+#include <utility>
+
 #include "perturbation/wide_math.hpp"
 
 namespace hadal::perturbation {
@@ -11,14 +13,16 @@ class OrbitTrap {
   // The proof covers every c within `spread` of the orbit's own.
   explicit OrbitTrap(WideReal spread = {0, kZeroExponent}) : spread_(spread) {}
 
-  // Takes z_1, z_2 and so on in turn. Returns true if the disc has just closed.
-  bool closes_at(const WideComplex& z) {
-    ++steps_;
-    if (alive_ && follow(z)) return true;
+  // Takes the orbit's points in turn; after a gap, it starts afresh. Returns true if the disc has
+  // just closed.
+  bool closes_at(const WideComplex& z, int64_t index) {
+    const bool consecutive = std::exchange(index_, index) == index - 1;
+    if (alive_ && consecutive && follow(z)) return true;
     // Rounding hides least where the orbit is closest to 0. Starting afresh at each doubling
     // outlasts any transient and fits any period.
-    if (steps_ >= next_restart_ || z.exponent < anchor_.exponent) anchor_at(z);
-    if (steps_ >= next_restart_) next_restart_ *= 2;
+    const bool restart = !consecutive || index >= next_restart_;
+    if (restart || z.exponent < anchor_.exponent) anchor_at(z);
+    if (restart) next_restart_ = 2 * index;
     return false;
   }
 
@@ -48,7 +52,7 @@ class OrbitTrap {
   WideReal previous_size_ = {};
   WideReal radius_ = {};
   WideReal room_ = {};
-  int64_t steps_ = 0;
+  int64_t index_ = 0;
   int64_t next_restart_ = 1;
   bool alive_ = false;
 };

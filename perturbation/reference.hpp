@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "perturbation/orbit_trap.hpp"
+#include "perturbation/squarer.hpp"
 #include "perturbation/viewport.hpp"
 
 namespace hadal::perturbation {
@@ -20,7 +21,7 @@ class Reference {
   explicit Reference(const Viewport& viewport);
 
   // Must not be called once |Z| exceeds 2^31.
-  void step();
+  void step(Squarer& squarer);
 
   [[nodiscard]] int64_t index() const { return state_.index; }
   [[nodiscard]] const WideComplex& z() const { return state_.z; }
@@ -35,8 +36,8 @@ class Reference {
   // Whether the orbit has been trapped for so long that following it can show nothing new.
   [[nodiscard]] bool has_settled() const;
 
-  // A guess, from 0 to 1, at the share of the work done. Most references end where the view's pixels
-  // part from them, which takes the derivative to the zoom.
+  // A guess, from 0 to 1, at the share of the work done. Most references end where the view's
+  // pixels part from them, which takes the derivative to the zoom.
   [[nodiscard]] double progress(int64_t limit) const;
 
   // Passes everything that a step changes to `archive`, to save or to restore.
@@ -61,12 +62,13 @@ class Reference {
     bool y_negative = false;
     OrbitTrap centre_trap;
     OrbitTrap view_trap;
+    int64_t contracted_at = 0;
     int64_t centre_trapped_at = 0;
     bool view_trapped = false;
   };
 
   void set_precision();
-  void square_and_add();
+  void square_and_add(Squarer& squarer);
   void observe();
 
   int64_t bits_;

@@ -1,5 +1,6 @@
-// The difference delta_n between a pixel's orbit and the reference's, as a series in x = z^2 2^level,
-// where z is the point that the pixel started from, and in its offset y. It holds for |x|, |y| <= 1.
+// The difference delta_n between a pixel's orbit and the reference's, as a series in x = z^2
+// 2^level, where z is the point that the pixel started from, and in its offset y. It holds for |x|,
+// |y| <= 1.
 #pragma once
 
 #include <array>
@@ -16,6 +17,12 @@ class Series {
   // The coefficient of x^i y^j is terms[j][i].
   using Terms = std::array<std::array<Complex, kDegree + 1>, kDegree + 1>;
 
+  // The exponents of |delta| / |Z| for z^2 = 1 alone and for y = 1 alone.
+  struct Shares {
+    int32_t start;
+    int32_t offset;
+  };
+
   Series() = default;
   // delta_1 = z^2 + d, for offsets d = y 2^reach_exponent.
   Series(int32_t reach_exponent, double tolerance);
@@ -26,6 +33,11 @@ class Series {
   // Makes the radius in z^2 smaller, toward what passing Z_n needs. Returns false if the offset is
   // what stands in the way, so that no radius would do.
   bool narrow_for(const WideComplex& z);
+
+  [[nodiscard]] Shares shares_of(const WideComplex& z) const {
+    const int32_t scale = scale_.exponent - z.exponent;
+    return {scale + kernels::exponent_of(terms_[0][1].re) + level_, scale + drift_.exponent};
+  }
 
   [[nodiscard]] int32_t level() const { return level_; }
   // delta = scale() times the sum of the terms.
@@ -43,7 +55,8 @@ class Series {
   Terms terms_ = {};
   WideComplex scale_ = kWideOne;
   WideComplex drift_ = kWideZero;
-  // The sum over all steps of |delta| / |2Z| for the offset alone. Terms in y^j go as its j-th power.
+  // The sum over all steps of |delta| / |2Z| for the offset alone. Terms in y^j go as its j-th
+  // power.
   double offset_bend_ = 0;
   double tolerance_ = 0;
   int32_t reach_exponent_ = 0;

@@ -12,13 +12,17 @@ WideReal rounded_decimal(const std::string& decimal) {
   return rounded(raw(x));
 }
 
-Complex Viewport::rounded_centre() const { return {plain(rounded_decimal(re)), plain(rounded_decimal(im))}; }
+Complex Viewport::rounded_centre() const {
+  return {plain(rounded_decimal(re)), plain(rounded_decimal(im))};
+}
 
 WideReal Viewport::spacing() const {
   const WideReal scale = rounded_decimal(zoom);
   return kernels::normalised(4 / (scale.mantissa * height), -scale.exponent);
 }
 
-int32_t Viewport::reach_exponent() const { return (spacing() * WideReal{radius(), 0}).exponent + 1; }
+int32_t Viewport::reach_exponent() const {
+  return (spacing() * WideReal{radius(), 0}).exponent + 1;
+}
 
 }  // namespace hadal::perturbation

@@ -27,9 +27,13 @@ struct Viewport {
   // The least e for which no point of the picture is farther than 2^e from the centre.
   [[nodiscard]] int32_t reach_exponent() const;
 
-  [[nodiscard]] kernels::Point point(int32_t x, int32_t y) const { return {x + 0.5 - width / 2.0, height / 2.0 - y - 0.5}; }
+  [[nodiscard]] kernels::Point point(int32_t x, int32_t y) const {
+    return {x + 0.5 - width / 2.0, height / 2.0 - y - 0.5};
+  }
 
-  [[nodiscard]] kernels::Pixels rows(int32_t first, int32_t count) const { return {count * width, nullptr, width, point(0, first)}; }
+  [[nodiscard]] kernels::Pixels rows(int32_t first, int32_t count) const {
+    return {count * width, nullptr, width, point(0, first)};
+  }
 };
 
 }  // namespace hadal::perturbation

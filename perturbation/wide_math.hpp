@@ -20,7 +20,9 @@ inline double absolute(const Complex& z) { return std::sqrt(z.re * z.re + z.im *
 inline WideReal absolute(const WideComplex& z) { return {absolute(z.mantissa), z.exponent}; }
 
 // The product without fused operations, which baseline x86-64 would have to call a library for.
-inline Complex times(const Complex& a, const Complex& b) { return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; }
+inline Complex times(const Complex& a, const Complex& b) {
+  return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
 
 inline WideComplex times(const WideComplex& a, const WideComplex& b) {
   return kernels::normalised(times(a.mantissa, b.mantissa), a.exponent + b.exponent);
@@ -28,7 +30,8 @@ inline WideComplex times(const WideComplex& a, const WideComplex& b) {
 
 inline WideComplex reciprocal(const WideComplex& z) {
   const Complex& m = z.mantissa;
-  return kernels::normalised(kernels::conjugate(m) * (1 / (m.re * m.re + m.im * m.im)), -z.exponent);
+  return kernels::normalised(kernels::conjugate(m) * (1 / (m.re * m.re + m.im * m.im)),
+                             -z.exponent);
 }
 
 inline WideComplex from_parts(const WideReal& re, const WideReal& im) {

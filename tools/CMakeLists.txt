@@ -1,7 +1,11 @@
 add_executable(hadal_command
+  cli/bench_command.cpp
+  cli/compare_command.cpp
+  cli/devices_command.cpp
   cli/main.cpp
   cli/render_command.cpp
   cli/scene_arguments.cpp
+  cli/selftest_command.cpp
   cli/terminal.cpp
   cli/verify_command.cpp)
 target_link_libraries(hadal_command PRIVATE hadal_engine CLI11::CLI11 nlohmann_json::nlohmann_json)

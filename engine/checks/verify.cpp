@@ -17,8 +17,6 @@ namespace {
 
 using kernels::Sample;
 
-// The part of the promise that is in iterations.
-constexpr double kCountTolerance = 0.002;
 // A value is settled while the allowed shift moves it by less than this many iterations, and an
 // interior one while that shift moves no point of its orbit by more than this.
 constexpr double kSettledIterations = 4;
@@ -30,30 +28,41 @@ constexpr double kDistanceTolerance = 0.05;
 
 bool distance_agrees(const Sample<>& found, const Sample<>& expected, const Channels& channels) {
   const double size = std::hypot(double{expected.distance.re}, double{expected.distance.im});
-  const auto close = [&](float a, float b) { return std::abs(double{a} - b) <= kDistanceTolerance * size; };
+  const auto close = [&](float a, float b) {
+    return std::abs(double{a} - b) <= kDistanceTolerance * size;
+  };
   // Both are pinned to the end of float's range.
   constexpr double kOutOfRange = 1e30;
   if (size > kOutOfRange) return true;
-  return (!channels.distance_x || close(found.distance.re, expected.distance.re)) && (!channels.distance_y || close(found.distance.im, expected.distance.im));
+  return (!channels.distance_x || close(found.distance.re, expected.distance.re)) &&
+         (!channels.distance_y || close(found.distance.im, expected.distance.im));
 }
 
 // The angle turns about ten times as fast as the count, times its radius' logarithm over 2 pi.
 bool phase_agrees(const Sample<>& found, const Sample<>& expected, double allowed_iterations) {
   constexpr double kTurnsPerIteration = 16;
-  return found.count != expected.count || std::abs(std::remainder(found.phase - expected.phase, 1.0)) <= kTurnsPerIteration * allowed_iterations;
+  return found.count != expected.count ||
+         std::abs(std::remainder(found.phase - expected.phase, 1.0)) <=
+             kTurnsPerIteration * allowed_iterations;
 }
 
-PixelVerdict judge_pixel(PixelPosition position, Sample<> found, const perturbation::ExactSample& truth, const Standard& standard, int64_t limit) {
+PixelVerdict judge_pixel(PixelPosition position, Sample<> found,
+                         const perturbation::ExactSample& truth, const Standard& standard,
+                         int64_t limit) {
   const Sample<>& expected = truth.sample;
   const double gradient = std::exp2(truth.sensitivity);
   const double reach = standard.shift * gradient;
-  PixelVerdict verdict = {position, found, expected, reach < (expected.count < 0 ? kSettledOrbit : kSettledIterations), false, 0, 0};
+  PixelVerdict verdict = {
+      position, found, expected, reach < (expected.count < 0 ? kSettledOrbit : kSettledIterations),
+      false,    0,     0};
   if (found.count == kernels::kCountGlitched || !std::isfinite(found.fraction)) {
     verdict.settled = true;
     return verdict;
   }
   if (expected.count < 0 || found.count < 0) {
-    const bool just_past_limit = expected.count >= 0 && static_cast<double>(limit - expected.count) + 1 - expected.fraction <= reach;
+    const bool just_past_limit =
+        expected.count >= 0 &&
+        static_cast<double>(limit - expected.count) + 1 - expected.fraction <= reach;
     verdict.right = (expected.count < 0 && found.count < 0) || just_past_limit;
     return verdict;
   }
@@ -61,13 +70,18 @@ PixelVerdict judge_pixel(PixelPosition position, Sample<> found, const perturbat
   const double allowed = kCountTolerance + reach;
   const auto whole = static_cast<double>(found.count - expected.count);
   // With no fraction to go by, take the nearest that the count allows.
-  if (!standard.channels.fraction) found.fraction = std::clamp(expected.fraction - static_cast<float>(whole), 0.0F, 1.0F);
+  if (!standard.channels.fraction)
+    found.fraction = std::clamp(expected.fraction - static_cast<float>(whole), 0.0F, 1.0F);
   verdict.error = std::abs(whole + found.fraction - expected.fraction);
   constexpr double kFractionRounding = 1e-6;
-  verdict.shift = verdict.error > kFractionRounding ? (verdict.error - kFractionRounding) / std::max(gradient, kCountTolerance / kPromisedShift) : 0;
+  verdict.shift = verdict.error > kFractionRounding
+                      ? (verdict.error - kFractionRounding) /
+                            std::max(gradient, kCountTolerance / kPromisedShift)
+                      : 0;
   verdict.right = verdict.error <= allowed;
   if (reach < kSteadyIterations) {
-    verdict.right = verdict.right && distance_agrees(found, expected, standard.channels) && (!standard.channels.phase || phase_agrees(found, expected, allowed));
+    verdict.right = verdict.right && distance_agrees(found, expected, standard.channels) &&
+                    (!standard.channels.phase || phase_agrees(found, expected, allowed));
   }
   return verdict;
 }
@@ -84,29 +98,39 @@ std::vector<PixelPosition> sample_pixels(const Scene& scene, int64_t count, uint
   }
   std::vector<PixelPosition> pixels;
   pixels.reserve(chosen.size());
-  for (const int64_t index : chosen) pixels.push_back({static_cast<int32_t>(index % scene.width), static_cast<int32_t>(index / scene.width)});
+  for (const int64_t index : chosen)
+    pixels.push_back(
+        {static_cast<int32_t>(index % scene.width), static_cast<int32_t>(index / scene.width)});
   return pixels;
 }
 
-std::vector<perturbation::ExactSample> iterate_exactly(const Scene& scene, std::span<const PixelPosition> pixels, const Reporter& reporter) {
+std::vector<perturbation::ExactSample> iterate_exactly(const Scene& scene,
+                                                       std::span<const PixelPosition> pixels,
+                                                       const Reporter& reporter) {
   const perturbation::Viewport viewport = viewport_of(scene);
-  const perturbation::ExactIterator iterator(viewport, scene.escape_radius, scene.iterations.value());
+  const perturbation::ExactIterator iterator(viewport, scene.escape_radius,
+                                             scene.iterations.value());
   std::vector<perturbation::ExactSample> truth(pixels.size());
   std::atomic<size_t> done = 0;
   reporter.progress(Phase::kPixels, 0);
   tbb::parallel_for(size_t{0}, pixels.size(), [&](size_t index) {
-    truth[index] = iterator.iterate(viewport.point(pixels[index].x, pixels[index].y), reporter.stop());
+    truth[index] =
+        iterator.iterate(viewport.point(pixels[index].x, pixels[index].y), reporter.stop());
     reporter.throw_if_stopped();
-    reporter.progress(Phase::kPixels, static_cast<double>(++done) / static_cast<double>(pixels.size()));
+    reporter.progress(Phase::kPixels,
+                      static_cast<double>(++done) / static_cast<double>(pixels.size()));
   });
   return truth;
 }
 
-Verdict judge(std::span<const PixelPosition> pixels, std::span<const Sample<>> found, std::span<const perturbation::ExactSample> truth, const Standard& standard, int64_t limit) {
+Verdict judge(std::span<const PixelPosition> pixels, std::span<const Sample<>> found,
+              std::span<const perturbation::ExactSample> truth, const Standard& standard,
+              int64_t limit) {
   Verdict verdict;
   verdict.pixels = std::ssize(pixels);
   for (size_t index = 0; index < pixels.size(); ++index) {
-    const PixelVerdict pixel = judge_pixel(pixels[index], found[index], truth[index], standard, limit);
+    const PixelVerdict pixel =
+        judge_pixel(pixels[index], found[index], truth[index], standard, limit);
     if (!pixel.settled) continue;
     ++verdict.settled;
     verdict.worst_error = std::max(verdict.worst_error, pixel.error);
@@ -118,11 +142,13 @@ Verdict judge(std::span<const PixelPosition> pixels, std::span<const Sample<>> f
 
 std::vector<Sample<>> compute_pixels(Frame& frame, std::span<const PixelPosition> pixels) {
   std::vector<kernels::Point> points;
-  for (const PixelPosition& pixel : pixels) points.push_back(frame.viewport().point(pixel.x, pixel.y));
+  for (const PixelPosition& pixel : pixels)
+    points.push_back(frame.viewport().point(pixel.x, pixel.y));
   SampleBuffer buffer(points.size(), frame.contents());
   frame.compute({static_cast<int32_t>(points.size()), points.data()}, buffer.samples());
   std::vector<Sample<>> found;
-  for (int64_t index = 0; index < std::ssize(points); ++index) found.push_back(load(buffer.samples(), index));
+  for (int64_t index = 0; index < std::ssize(points); ++index)
+    found.push_back(load(buffer.samples(), index));
   return found;
 }
 
@@ -134,31 +160,38 @@ Verdict verify_scene(const Scene& scene, const VerifyRequest& request, Control* 
     Frame frame(valid, {contents_of(valid.channels)}, reporter);
     const auto pixels = sample_pixels(valid, request.samples, request.seed);
     const auto found = compute_pixels(frame, pixels);
-    verdict = judge(pixels, found, iterate_exactly(frame.scene(), pixels, reporter), {request.shift.value_or(frame.plan().error_bound), valid.channels}, frame.scene().iterations.value());
+    verdict = judge(pixels, found, iterate_exactly(frame.scene(), pixels, reporter),
+                    {request.shift.value_or(frame.plan().error_bound), valid.channels},
+                    frame.scene().iterations.value());
   });
   return verdict;
 }
 
-Verdict verify_exr(const std::filesystem::path& path, const Scene& scene, const VerifyRequest& request, Control* control) {
+Verdict verify_exr(const std::filesystem::path& path, const Scene& scene,
+                   const VerifyRequest& request, Control* control) {
   const Reporter reporter(control);
   const Scene valid = validated(scene);
   ExrReader reader(path);
   if (reader.width() != valid.width || reader.height() != valid.height) {
-    throw InputError(fmt::format("{} is {}x{}, but its scene says {}x{}", path.string(), reader.width(), reader.height(), valid.width, valid.height));
+    throw InputError(fmt::format("{} is {}x{}, but its scene says {}x{}", path.string(),
+                                 reader.width(), reader.height(), valid.width, valid.height));
   }
-  if (!reader.channels().count || !valid.iterations) throw InputError(fmt::format("{} has no counts, or no limit, to check", path.string()));
+  if (!reader.channels().count || !valid.iterations)
+    throw InputError(fmt::format("{} has no counts, or no limit, to check", path.string()));
 
   const auto pixels = sample_pixels(valid, request.samples, request.seed);
   std::vector<Sample<>> found;
   std::optional<SampleBuffer> row;
   for (size_t index = 0; index < pixels.size(); ++index) {
     reporter.throw_if_stopped();
-    if (index == 0 || pixels[index].y != pixels[index - 1].y) row = reader.read_row(pixels[index].y);
+    if (index == 0 || pixels[index].y != pixels[index - 1].y)
+      row = reader.read_row(pixels[index].y);
     found.push_back(load(row.value().samples(), pixels[index].x));
   }
   Verdict verdict;
   with_threads(valid.threads, [&] {
-    verdict = judge(pixels, found, iterate_exactly(valid, pixels, reporter), {request.shift.value_or(kPromisedShift), reader.channels()}, *valid.iterations);
+    verdict = judge(pixels, found, iterate_exactly(valid, pixels, reporter),
+                    {request.shift.value_or(kPromisedShift), reader.channels()}, *valid.iterations);
   });
   return verdict;
 }

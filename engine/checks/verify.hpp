@@ -11,6 +11,9 @@
 
 namespace hadal::engine {
 
+// The part of the promise that is in iterations.
+constexpr double kCountTolerance = 0.002;
+
 struct PixelPosition {
   int32_t x;
   int32_t y;
@@ -18,8 +21,8 @@ struct PixelPosition {
   auto operator<=>(const PixelPosition&) const = default;
 };
 
-// A pixel is settled when a shift of a thousandth of its width barely moves its value. The others are
-// chaotic: no method in finite precision, and no other program, would agree on them.
+// A pixel is settled when a shift of a thousandth of its width barely moves its value. The others
+// are chaotic: no method in finite precision, and no other program, would agree on them.
 struct PixelVerdict {
   PixelPosition position;
   kernels::Sample<> found;
@@ -51,9 +54,13 @@ struct Standard {
 std::vector<PixelPosition> sample_pixels(const Scene& scene, int64_t count, uint64_t seed);
 
 // The scene's limit must be set.
-std::vector<perturbation::ExactSample> iterate_exactly(const Scene& scene, std::span<const PixelPosition> pixels, const Reporter& reporter);
+std::vector<perturbation::ExactSample> iterate_exactly(const Scene& scene,
+                                                       std::span<const PixelPosition> pixels,
+                                                       const Reporter& reporter);
 
-Verdict judge(std::span<const PixelPosition> pixels, std::span<const kernels::Sample<>> found, std::span<const perturbation::ExactSample> truth, const Standard& standard, int64_t limit);
+Verdict judge(std::span<const PixelPosition> pixels, std::span<const kernels::Sample<>> found,
+              std::span<const perturbation::ExactSample> truth, const Standard& standard,
+              int64_t limit);
 
 // These pixels of a frame, which are the same as in the whole picture.
 std::vector<kernels::Sample<>> compute_pixels(Frame& frame, std::span<const PixelPosition> pixels);
@@ -68,6 +75,7 @@ struct VerifyRequest {
 Verdict verify_scene(const Scene& scene, const VerifyRequest& request, Control* control);
 
 // `scene` is the one embedded in the file.
-Verdict verify_exr(const std::filesystem::path& path, const Scene& scene, const VerifyRequest& request, Control* control);
+Verdict verify_exr(const std::filesystem::path& path, const Scene& scene,
+                   const VerifyRequest& request, Control* control);
 
 }  // namespace hadal::engine

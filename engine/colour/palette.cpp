@@ -18,12 +18,16 @@ constexpr Matrix kRgbFromCones = {{{4.0767416621F, -3.3077115913F, 0.2309699292F
 
 Rgb transformed(const Matrix& matrix, const Rgb& v) {
   Rgb result = {};
-  for (size_t k = 0; k < 3; ++k) result[k] = matrix[k][0] * v[0] + matrix[k][1] * v[1] + matrix[k][2] * v[2];
+  for (size_t k = 0; k < 3; ++k)
+    result[k] = matrix[k][0] * v[0] + matrix[k][1] * v[1] + matrix[k][2] * v[2];
   return result;
 }
 
 float catmull_rom(float before, float from, float to, float after, float t) {
-  return from + t / 2 * (to - before + t * (2 * before - 5 * from + 4 * to - after + t * (3 * (from - to) + after - before)));
+  return from + t / 2 *
+                    (to - before +
+                     t * (2 * before - 5 * from + 4 * to - after +
+                          t * (3 * (from - to) + after - before)));
 }
 
 }  // namespace
@@ -37,18 +41,22 @@ Rgb from_hex(uint32_t hex) {
 }
 
 float encode_srgb(float linear) {
-  return 255 * (linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F);
+  return 255 *
+         (linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F);
 }
 
 Palette::Palette(std::span<const uint32_t> hex_colours) : table_(kEntries) {
   std::vector<Rgb> keys;
   for (const uint32_t hex : hex_colours) {
-    for (float& cone : keys.emplace_back(transformed(kConesFromRgb, from_hex(hex)))) cone = std::cbrt(cone);
+    for (float& cone : keys.emplace_back(transformed(kConesFromRgb, from_hex(hex))))
+      cone = std::cbrt(cone);
   }
   for (size_t entry = 0; entry < kEntries; ++entry) {
     const size_t key = entry * keys.size() / kEntries;
     const float t = static_cast<float>(entry * keys.size() % kEntries) / kEntries;
-    const auto around = [&](size_t offset, size_t k) { return keys[(key + offset + keys.size() - 1) % keys.size()][k]; };
+    const auto around = [&](size_t offset, size_t k) {
+      return keys[(key + offset + keys.size() - 1) % keys.size()][k];
+    };
     Rgb cones = {};
     for (size_t k = 0; k < 3; ++k) {
       const float root = catmull_rom(around(0, k), around(1, k), around(2, k), around(3, k), t);

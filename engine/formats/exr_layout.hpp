@@ -10,6 +10,8 @@ constexpr int64_t kIterationsBias = 1024;
 constexpr uint32_t kInteriorWord = 0xFFFFFFFF;
 
 // Whether N is split into the words N0 and N1.
-constexpr bool needs_two_words(int64_t limit) { return limit + kIterationsBias >= kInteriorWord - 1; }
+constexpr bool needs_two_words(int64_t limit) {
+  return limit + kIterationsBias >= kInteriorWord - 1;
+}
 
 }  // namespace hadal::engine

@@ -1,5 +1,5 @@
-// OpenEXR writes the file. The ZIP blocks are compressed here, on the threads that computed them and
-// with libdeflate, which is several times quicker than the zlib in OpenEXR 3.1.
+// OpenEXR writes the file. The ZIP blocks are compressed here, on the threads that computed them
+// and with libdeflate, which is several times quicker than the zlib in OpenEXR 3.1.
 #include "engine/formats/exr_writer.hpp"
 
 #include <libdeflate.h>
@@ -17,7 +17,8 @@
 namespace hadal::engine {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "EXR words are written as they lie in memory");
+static_assert(std::endian::native == std::endian::little,
+              "EXR words are written as they lie in memory");
 
 constexpr int32_t kBlockRows = 16;
 static_assert(kBandRowMultiple % kBlockRows == 0);
@@ -47,7 +48,8 @@ std::vector<Channel> channels_of(const Channels& wanted, int64_t limit) {
   return channels;
 }
 
-std::vector<uint32_t> raw_block(const std::vector<Channel>& channels, const kernels::Samples& samples, int32_t width, int32_t rows) {
+std::vector<uint32_t> raw_block(const std::vector<Channel>& channels,
+                                const kernels::Samples& samples, int32_t width, int32_t rows) {
   std::vector<uint32_t> words(channels.size() * width * rows);
   uint32_t* next = words.data();
   for (int32_t row = 0; row < rows; ++row) {
@@ -56,9 +58,11 @@ std::vector<uint32_t> raw_block(const std::vector<Channel>& channels, const kern
       if (channel.floats != nullptr) {
         std::memcpy(next, line.*channel.floats, width * sizeof(float));
       } else {
-        std::transform(line.count, line.count + width, next, [first_bit = channel.first_bit](int64_t count) {
-          return count < 0 ? kInteriorWord : static_cast<uint32_t>((count + kIterationsBias) >> first_bit);
-        });
+        std::transform(
+            line.count, line.count + width, next, [first_bit = channel.first_bit](int64_t count) {
+              return count < 0 ? kInteriorWord
+                               : static_cast<uint32_t>((count + kIterationsBias) >> first_bit);
+            });
       }
       next += width;
     }
@@ -86,29 +90,35 @@ Bytes filtered(std::span<const uint8_t> raw) {
 Bytes compressed(const std::vector<uint32_t>& words) {
   // Low mantissa bits are noise, so higher levels take twice as long to save 2%.
   constexpr int kLevel = 1;
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
-  const std::span raw(reinterpret_cast<const uint8_t*>(words.data()), words.size() * sizeof(uint32_t));
+  const std::span raw(reinterpret_cast<const uint8_t*>(words.data()),
+                      words.size() * sizeof(uint32_t));
   Bytes packed(raw.size() - 1);
-  packed.resize(libdeflate_zlib_compress(compressor.get(), filtered(raw).data(), raw.size(), packed.data(), packed.size()));
+  packed.resize(libdeflate_zlib_compress(compressor.get(), filtered(raw).data(), raw.size(),
+                                         packed.data(), packed.size()));
   return packed.empty() ? Bytes(raw.begin(), raw.end()) : packed;
 }
 
 class ExrWriter final : public BandSink {
  public:
-  ExrWriter(AtomicFile& file, const Scene& scene) : file_(file), channels_(channels_of(scene.channels, scene.iterations.value())) {
+  ExrWriter(AtomicFile& file, const Scene& scene)
+      : file_(file), channels_(channels_of(scene.channels, scene.iterations.value())) {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = this;
     setup.write_fn = write_bytes;
     setup.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
-    check(exr_start_write(&context_.handle, file.destination().c_str(), EXR_WRITE_FILE_DIRECTLY, &setup));
+    check(exr_start_write(&context_.handle, file.destination().c_str(), EXR_WRITE_FILE_DIRECTLY,
+                          &setup));
     write_header(scene);
   }
 
   std::function<void()> encode(const Band& band) override {
     std::vector<Bytes> blocks;
     for (int32_t row = 0; row < band.rows; row += kBlockRows) {
-      blocks.push_back(compressed(raw_block(channels_, band.samples.from(int64_t{row} * band.width), band.width, std::min(kBlockRows, band.rows - row))));
+      blocks.push_back(compressed(raw_block(channels_, band.samples.from(int64_t{row} * band.width),
+                                            band.width, std::min(kBlockRows, band.rows - row))));
     }
     return [this, row = band.first_row, blocks = std::move(blocks)]() mutable {
       for (const Bytes& block : blocks) {
@@ -129,7 +139,9 @@ class ExrWriter final : public BandSink {
   };
 
   // No exception may pass through OpenEXR's C code.
-  static int64_t write_bytes(exr_const_context_t /*context*/, void* self, const void* bytes, uint64_t size, uint64_t offset, exr_stream_error_func_ptr_t /*report*/) {
+  static int64_t write_bytes(exr_const_context_t /*context*/, void* self, const void* bytes,
+                             uint64_t size, uint64_t offset,
+                             exr_stream_error_func_ptr_t /*report*/) {
     auto& writer = *static_cast<ExrWriter*>(self);
     try {
       writer.file_.write_at(offset, {static_cast<const std::byte*>(bytes), size});
@@ -142,20 +154,26 @@ class ExrWriter final : public BandSink {
 
   void check(exr_result_t result) const {
     if (write_failure_) std::rethrow_exception(write_failure_);
-    if (result != EXR_ERR_SUCCESS) throw std::runtime_error("cannot write " + file_.destination().string() + ": " + exr_get_default_error_message(result));
+    if (result != EXR_ERR_SUCCESS)
+      throw std::runtime_error("cannot write " + file_.destination().string() + ": " +
+                               exr_get_default_error_message(result));
   }
 
   void write_header(const Scene& scene) {
     exr_context_t context = context_.handle;
     int part = 0;
     check(exr_add_part(context, nullptr, EXR_STORAGE_SCANLINE, &part));
-    check(exr_initialize_required_attr_simple(context, part, scene.width, scene.height, EXR_COMPRESSION_ZIP));
+    check(exr_initialize_required_attr_simple(context, part, scene.width, scene.height,
+                                              EXR_COMPRESSION_ZIP));
     for (const Channel& channel : channels_) {
-      check(exr_add_channel(context, part, channel.name, channel.floats != nullptr ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+      check(exr_add_channel(context, part, channel.name,
+                            channel.floats != nullptr ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT,
+                            EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
     }
     const int64_t limit = scene.iterations.value();
-    check(limit <= std::numeric_limits<int32_t>::max() ? exr_attr_set_int(context, part, "Iterations", static_cast<int32_t>(limit))
-                                                       : exr_attr_set_string(context, part, "Iterations", std::to_string(limit).c_str()));
+    check(limit <= std::numeric_limits<int32_t>::max()
+              ? exr_attr_set_int(context, part, "Iterations", static_cast<int32_t>(limit))
+              : exr_attr_set_string(context, part, "Iterations", std::to_string(limit).c_str()));
     check(exr_attr_set_int(context, part, "IterationsBias", kIterationsBias));
     check(exr_attr_set_string(context, part, kSceneTag, to_toml(scene).c_str()));
     check(exr_write_header(context));
@@ -169,6 +187,8 @@ class ExrWriter final : public BandSink {
 
 }  // namespace
 
-std::unique_ptr<BandSink> exr_writer(AtomicFile& file, const Scene& scene) { return std::make_unique<ExrWriter>(file, scene); }
+std::unique_ptr<BandSink> exr_writer(AtomicFile& file, const Scene& scene) {
+  return std::make_unique<ExrWriter>(file, scene);
+}
 
 }  // namespace hadal::engine

@@ -22,8 +22,11 @@ std::string first_bytes(const std::filesystem::path& path, size_t most) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   std::array<char, 4096> block = {};
-  while (file && bytes.size() < most) bytes.append(block.data(), file.read(block.data(), block.size()).gcount());
-  if (!file && !file.eof()) throw InputError(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+  while (file && bytes.size() < most)
+    bytes.append(block.data(), file.read(block.data(), block.size()).gcount());
+  if (!file && !file.eof())
+    throw InputError(
+        fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   return bytes;
 }
 
@@ -47,7 +50,8 @@ hadal::Scene hadal::load_scene(const std::filesystem::path& path) {
   const FileKind kind = kind_of_file(path);
   std::string text = kind == FileKind::kText ? first_bytes(path, kLargestSceneFile) : "";
   try {
-    if (text.size() >= kLargestSceneFile) throw InputError("it is too large for a scene file: the limit is 64 MiB");
+    if (text.size() >= kLargestSceneFile)
+      throw InputError("it is too large for a scene file: the limit is 64 MiB");
     if (kind != FileKind::kText) {
       text = kind == FileKind::kPng ? png_scene_text(path) : ExrReader(path).scene_text();
       if (text.empty()) throw InputError("this picture has no Hadal scene embedded in it");

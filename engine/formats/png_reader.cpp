@@ -15,7 +15,10 @@ namespace {
 
 class PngInput {
  public:
-  PngInput() : png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, &failure_, on_error, [](png_structp, png_const_charp) {})), info_(png_create_info_struct(png_)) {
+  PngInput()
+      : png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, &failure_, on_error,
+                                    [](png_structp, png_const_charp) {})),
+        info_(png_create_info_struct(png_)) {
     if (info_ == nullptr) throw std::bad_alloc();
   }
   ~PngInput() { png_destroy_read_struct(&png_, &info_, nullptr); }
@@ -43,7 +46,8 @@ class PngInput {
     png_read_info(png_, info_);
     if (scene() != nullptr) return true;
     // Editors often move text to after the pixels.
-    const uint64_t rows = uint64_t{png_get_image_height(png_, info_)} * png_set_interlace_handling(png_);
+    const uint64_t rows =
+        uint64_t{png_get_image_height(png_, info_)} * png_set_interlace_handling(png_);
     for (uint64_t row = 0; row < rows; ++row) png_read_row(png_, nullptr, nullptr);
     png_read_end(png_, info_);
     return true;
@@ -66,7 +70,8 @@ class PngInput {
 }  // namespace
 
 std::string png_scene_text(const std::filesystem::path& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
   if (!file) throw InputError("the PNG cannot be opened");
   return PngInput().read_scene(file.get());
 }

@@ -14,7 +14,8 @@ namespace {
 constexpr size_t kPixelBytes = 3;
 
 void put_big_endian(std::vector<uint8_t>& bytes, uint32_t value) {
-  for (int shift = 24; shift >= 0; shift -= 8) bytes.push_back(static_cast<uint8_t>(value >> shift));
+  for (int shift = 24; shift >= 0; shift -= 8)
+    bytes.push_back(static_cast<uint8_t>(value >> shift));
 }
 
 // Each byte less the mean of its left and upper neighbours. A strip's first row cannot see the one
@@ -24,16 +25,19 @@ std::vector<uint8_t> filtered_rows(std::span<const uint8_t> rgb, size_t row_byte
   constexpr uint8_t kAverage = 3;
   std::vector<uint8_t> filtered(rgb.size() + rgb.size() / row_bytes);
   uint8_t* __restrict out = filtered.data();
-  for (const uint8_t* row = rgb.data(); row != rgb.data() + rgb.size(); row += row_bytes, out += row_bytes) {
+  for (const uint8_t* row = rgb.data(); row != rgb.data() + rgb.size();
+       row += row_bytes, out += row_bytes) {
     if (row == rgb.data()) {
       *out++ = kSub;
-      for (size_t i = 0; i < row_bytes; ++i) out[i] = row[i] - (i < kPixelBytes ? 0 : row[i - kPixelBytes]);
+      for (size_t i = 0; i < row_bytes; ++i)
+        out[i] = row[i] - (i < kPixelBytes ? 0 : row[i - kPixelBytes]);
       continue;
     }
     *out++ = kAverage;
     const uint8_t* above = row - row_bytes;
     for (size_t i = 0; i < kPixelBytes; ++i) out[i] = row[i] - above[i] / 2;
-    for (size_t i = kPixelBytes; i < row_bytes; ++i) out[i] = row[i] - (row[i - kPixelBytes] + above[i]) / 2;
+    for (size_t i = kPixelBytes; i < row_bytes; ++i)
+      out[i] = row[i] - (row[i - kPixelBytes] + above[i]) / 2;
   }
   return filtered;
 }
@@ -47,9 +51,11 @@ PngStrip compress_png_strip(std::span<const uint8_t> rgb, int32_t width) {
   constexpr size_t kFlushBytes = 16;
   const std::vector<uint8_t> filtered = filtered_rows(rgb, width * kPixelBytes);
   PngStrip strip = {std::vector<uint8_t>(deflateBound(nullptr, filtered.size()) + kFlushBytes),
-                    static_cast<uint32_t>(adler32_z(1, filtered.data(), filtered.size())), filtered.size()};
+                    static_cast<uint32_t>(adler32_z(1, filtered.data(), filtered.size())),
+                    filtered.size()};
   z_stream stream = {};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, kMemoryLevel, kStrategy) != Z_OK) throw std::bad_alloc();
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, kMemoryLevel, kStrategy) != Z_OK)
+    throw std::bad_alloc();
   stream.next_in = filtered.data();
   stream.avail_in = filtered.size();
   stream.next_out = strip.deflated.data();
@@ -62,7 +68,8 @@ PngStrip compress_png_strip(std::span<const uint8_t> rgb, int32_t width) {
   return strip;
 }
 
-PngWriter::PngWriter(AtomicFile& file, int32_t width, int32_t height, std::string_view scene_text) : file_(file) {
+PngWriter::PngWriter(AtomicFile& file, int32_t width, int32_t height, std::string_view scene_text)
+    : file_(file) {
   constexpr uint8_t kBitDepth = 8;
   constexpr uint8_t kTruecolour = 2;
   file_.append("\x89PNG\r\n\x1a\n");

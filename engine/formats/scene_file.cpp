@@ -15,7 +15,8 @@ namespace {
 constexpr int64_t kSceneVersion = 1;
 
 std::string_view line_of(std::string_view text, size_t number) {
-  for (; number > 1 && text.find('\n') != std::string_view::npos; --number) text.remove_prefix(text.find('\n') + 1);
+  for (; number > 1 && text.find('\n') != std::string_view::npos; --number)
+    text.remove_prefix(text.find('\n') + 1);
   return text.substr(0, text.find('\n'));
 }
 
@@ -35,7 +36,8 @@ std::string value_text(std::string_view key, const toml::node& node, std::string
   const auto* array = node.as_array();
   const auto is_item = [](const toml::node& item) { return item.is_string() || item.is_integer(); };
   if (array == nullptr || !std::all_of(array->begin(), array->end(), is_item)) {
-    throw InputError(fmt::format("{} must be a string or a number, with no table around it", excerpt(key)));
+    throw InputError(
+        fmt::format("{} must be a string or a number, with no table around it", excerpt(key)));
   }
   std::string joined;
   for (const toml::node& item : *array) {
@@ -51,8 +53,10 @@ toml::table parse_toml(std::string_view text) {
   } catch (const toml::parse_error& error) {
     const auto line = error.source().begin.line;
     const std::string_view description = error.description();
-    const bool about_number = description.find("floating-point") != std::string_view::npos || description.find("integer") != std::string_view::npos;
-    throw InputError(fmt::format("line {}: {} is not TOML ({}){}", line, excerpt(line_of(text, line)), description,
+    const bool about_number = description.find("floating-point") != std::string_view::npos ||
+                              description.find("integer") != std::string_view::npos;
+    throw InputError(fmt::format("line {}: {} is not TOML ({}){}", line,
+                                 excerpt(line_of(text, line)), description,
                                  about_number ? "; put long numbers and sizes in quotes" : ""));
   }
 }
@@ -62,8 +66,11 @@ toml::table parse_toml(std::string_view text) {
 Scene parse_scene(std::string_view toml) {
   toml::table table = parse_toml(toml);
   if (const toml::node* version = table.get("version")) {
-    const int64_t found = read_whole("version", value_text("version", *version, toml), 1, kMostIterations);
-    if (found > kSceneVersion) throw InputError(fmt::format("version {} is from a later Hadal; this one reads up to {}", found, kSceneVersion));
+    const int64_t found =
+        read_whole("version", value_text("version", *version, toml), 1, kMostIterations);
+    if (found > kSceneVersion)
+      throw InputError(fmt::format("version {} is from a later Hadal; this one reads up to {}",
+                                   found, kSceneVersion));
     table.erase("version");
   }
   if (table.empty()) throw InputError("there is no scene in it");
@@ -86,6 +93,7 @@ std::string hadal::to_toml(const Scene& scene) {
   return fmt::format(
       "version = {}\nre = \"{}\"\nim = \"{}\"\nzoom = \"{}\"\niterations = {}\nsize = \"{}x{}\"\n"
       "formula = \"{}\"\npower = {}\nescape-radius = {}\n",
-      engine::kSceneVersion, valid.re, valid.im, valid.zoom, valid.iterations ? std::to_string(*valid.iterations) : "\"auto\"",
-      valid.width, valid.height, valid.formula, valid.power, valid.escape_radius);
+      engine::kSceneVersion, valid.re, valid.im, valid.zoom,
+      valid.iterations ? std::to_string(*valid.iterations) : "\"auto\"", valid.width, valid.height,
+      valid.formula, valid.power, valid.escape_radius);
 }

@@ -13,16 +13,27 @@ namespace hadal::engine {
 // Which of the optional values to compute.
 using Contents = kernels::TileContents;
 
-inline Contents contents_of(const Channels& channels) { return {channels.phase, channels.distance_x || channels.distance_y}; }
-inline Contents contents_of(const kernels::Samples& samples) { return {samples.wants_phase(), samples.wants_distance()}; }
+inline Contents contents_of(const Channels& channels) {
+  return {channels.phase, channels.distance_x || channels.distance_y};
+}
+inline Contents contents_of(const kernels::Samples& samples) {
+  return {samples.wants_phase(), samples.wants_distance()};
+}
 
 struct SampleBuffer {
   SampleBuffer(size_t size, Contents contents)
-      : count(size), fraction(size), phase(contents.phase ? size : 0), distance_x(contents.distance ? size : 0), distance_y(distance_x.size()) {}
+      : count(size),
+        fraction(size),
+        phase(contents.phase ? size : 0),
+        distance_x(contents.distance ? size : 0),
+        distance_y(distance_x.size()) {}
 
   kernels::Samples samples() {
-    const auto or_null = [](std::vector<float>& values) { return values.empty() ? nullptr : values.data(); };
-    return {count.data(), fraction.data(), or_null(phase), or_null(distance_x), or_null(distance_y)};
+    const auto or_null = [](std::vector<float>& values) {
+      return values.empty() ? nullptr : values.data();
+    };
+    return {count.data(), fraction.data(), or_null(phase), or_null(distance_x),
+            or_null(distance_y)};
   }
 
   std::vector<int64_t> count;

@@ -17,9 +17,13 @@ constexpr double kStepsPerLaneSecond = 1e9;
 // Stand-ins for as many GPUs as the scene names, sharing the threads.
 kernels::Devices host_devices(const Scene& scene) {
   constexpr int kMostStandIns = 16;
-  const int count = scene.devices.empty() ? 1 : std::clamp(std::ranges::max(scene.devices), 0, kMostStandIns - 1) + 1;
+  const int count = scene.devices.empty()
+                        ? 1
+                        : std::clamp(std::ranges::max(scene.devices), 0, kMostStandIns - 1) + 1;
   kernels::Devices devices;
-  for (int number = 0; number < count; ++number) devices.push_back(kernels::host_device(std::max(1, tbb::this_task_arena::max_concurrency() / count)));
+  for (int number = 0; number < count; ++number)
+    devices.push_back(
+        kernels::host_device(std::max(1, tbb::this_task_arena::max_concurrency() / count)));
   return devices;
 }
 
@@ -32,16 +36,24 @@ Frame::Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides ov
       overrides_(std::move(overrides)),
       cpu_target_(overrides_.cpu_target.value_or(kernels::cpu_targets().front())),
       place_(scene, reporter),
-      plan_(make_plan(scene, evidence())) {
+      plan_(make_plan(scene, evidence(), overrides_.allow_unresolved)) {
   if (plan_.precision == Precision::kFloat) {
-    reporter_.warn(fmt::format("float is coarse: a pixel may hold the value of a point up to {:.2g} pixels from its own", plan_.error_bound));
+    reporter_.warn(fmt::format(
+        "float is coarse: a pixel may hold the value of a point up to {:.2g} pixels from its own",
+        plan_.error_bound));
   }
   if (!scene_.iterations || demand.colours) scene_.iterations = survey().limit();
+  if (plan_.method == Method::kSeries && plan_.precision != Precision::kFloat) {
+    spirals_ = find_spirals(place_.job(plan_.method, plan_.precision, survey().limit()), viewport(),
+                            survey(), reporter_);
+  }
   open_source();
-  all_interior_ = overrides_.seek_traps && plan_.method != Method::kExact && place_.is_all_interior();
+  all_interior_ =
+      overrides_.seek_traps && plan_.method != Method::kExact && place_.is_all_interior();
 
   if (plan_.method == Method::kExact) return;
-  if (plan_.precision != Precision::kDouble) safer_paths_.push_back({plan_.method, Precision::kDouble, nullptr});
+  if (plan_.precision != Precision::kDouble)
+    safer_paths_.push_back({plan_.method, Precision::kDouble, nullptr});
   // Otherwise the series flags only cancellations, which perturbation would flag again.
   if (plan_.method == Method::kSeries && scene.escape_radius < perturbation::kSmoothRadius) {
     safer_paths_.push_back({Method::kPerturbation, Precision::kDouble, nullptr});
@@ -56,14 +68,17 @@ const Survey& Frame::survey() {
 
 Evidence Frame::evidence() {
   const auto rounding_shift = [this](Precision precision) {
-    if (!rounding_shifts_.contains(precision)) rounding_shifts_[precision] = survey().rounding_shift(precision);
+    if (!rounding_shifts_.contains(precision))
+      rounding_shifts_[precision] = survey().rounding_shift(precision);
     return rounding_shifts_[precision];
   };
   const auto find_gpus = [this] {
     if (overrides_.find_gpus) return overrides_.find_gpus();
     return scene_.backend == Backend::kCudaOnHost ? host_devices(scene_) : kernels::cuda_devices();
   };
-  return {[this] { return place_.longest_rung(); }, [this](Method method) { return survey().steps_per_pixel(method); }, rounding_shift, find_gpus,
+  return {[this] { return place_.longest_rung(); },
+          [this](Method method) { return survey().steps_per_pixel(method); }, rounding_shift,
+          find_gpus,
           kStepsPerLaneSecond * cpu_target_.double_lanes * tbb::this_task_arena::max_concurrency()};
 }
 
@@ -80,14 +95,18 @@ void Frame::open_source() {
   }
 }
 
-std::unique_ptr<PixelSource> Frame::make_source(Method method, Precision precision, const kernels::Devices& devices) {
+std::unique_ptr<PixelSource> Frame::make_source(Method method, Precision precision,
+                                                const kernels::Devices& devices) {
   const int64_t limit = scene_.iterations.value();
-  if (method == Method::kExact) return exact_source(viewport(), scene_.escape_radius, limit, overrides_.seek_traps);
+  if (method == Method::kExact)
+    return exact_source(viewport(), scene_.escape_radius, limit, overrides_.seek_traps);
   kernels::Job<double> job = place_.job(method, precision, limit);
   job.view.seek_traps = overrides_.seek_traps;
+  if (method == Method::kSeries) job.spirals = spirals_of(spirals_);
   const int64_t pixels = int64_t{scene_.width} * scene_.height;
-  return devices.empty() ? cpu_source(in_precision(job, precision), cpu_target_, pixels)
-                         : gpu_source(in_precision(job, precision), devices, demand_.contents, pixels);
+  return devices.empty()
+             ? cpu_source(in_precision(job, precision), cpu_target_, pixels)
+             : gpu_source(in_precision(job, precision), devices, demand_.contents, pixels);
 }
 
 PixelSource& Frame::safer_source(size_t path) {
@@ -99,7 +118,8 @@ PixelSource& Frame::safer_source(size_t path) {
 
 void Frame::compute(const kernels::Pixels& pixels, const kernels::Samples& samples) {
   if (all_interior_) {
-    for (int32_t index = 0; index < pixels.count; ++index) store(samples, index, kernels::no_escape(kernels::kTrapped));
+    for (int32_t index = 0; index < pixels.count; ++index)
+      store(samples, index, kernels::no_escape(kernels::kTrapped));
   } else {
     source_->compute(pixels, samples, reporter_.stop());
     cure(0, pixels, samples);
@@ -111,10 +131,10 @@ void Frame::cure(size_t path, const kernels::Pixels& pixels, const kernels::Samp
   reporter_.throw_if_stopped();
   std::vector<int32_t> flagged;
   std::vector<kernels::Point> points;
-  for (int32_t index = 0; index < pixels.count; ++index) {
-    if (samples.count[index] != kernels::kCountGlitched) continue;
-    flagged.push_back(index);
-    points.push_back(pixels.at(index));
+  int64_t* const end = samples.count + pixels.count;
+  for (int64_t* at = samples.count; (at = std::find(at, end, kernels::kCountGlitched)) != end;
+       ++at) {
+    points.push_back(pixels.at(flagged.emplace_back(at - samples.count)));
   }
   if (path == 0) glitched_pixels_ += std::ssize(flagged);
   if (flagged.empty() || !overrides_.cure_glitches) return;
@@ -123,7 +143,8 @@ void Frame::cure(size_t path, const kernels::Pixels& pixels, const kernels::Samp
   SampleBuffer redone(points.size(), contents_of(samples));
   safer_source(path).compute(again, redone.samples(), reporter_.stop());
   cure(path + 1, again, redone.samples());
-  for (int32_t index = 0; index < again.count; ++index) store(samples, flagged[index], load(redone.samples(), index));
+  for (int32_t index = 0; index < again.count; ++index)
+    store(samples, flagged[index], load(redone.samples(), index));
 }
 
 void Frame::tally(int32_t count, const kernels::Samples& samples) {
@@ -134,7 +155,9 @@ void Frame::tally(int32_t count, const kernels::Samples& samples) {
     escaped_iterations += std::max<int64_t>(value, 0);
   }
   interior_pixels_ += interior;
-  total_iterations_ += static_cast<double>(escaped_iterations) + static_cast<double>(interior) * static_cast<double>(scene_.iterations.value());
+  total_iterations_ +=
+      static_cast<double>(escaped_iterations) +
+      static_cast<double>(interior) * static_cast<double>(scene_.iterations.value());
 }
 
 Stats Frame::stats() const {

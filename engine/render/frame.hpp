@@ -11,6 +11,7 @@
 #include "engine/render/pixel_source.hpp"
 #include "engine/render/place.hpp"
 #include "engine/render/plan.hpp"
+#include "engine/render/spiral_search.hpp"
 #include "engine/render/survey.hpp"
 
 namespace hadal::engine {
@@ -23,6 +24,8 @@ struct Overrides {
   bool cure_glitches = true;
   // Off, interior pixels run to the limit.
   bool seek_traps = true;
+  // On, a method or precision that cannot resolve the view runs anyway.
+  bool allow_unresolved = false;
 };
 
 // What will be asked of a frame.
@@ -42,6 +45,7 @@ class Frame {
   [[nodiscard]] const perturbation::Viewport& viewport() const { return place_.viewport(); }
   [[nodiscard]] Contents contents() const { return demand_.contents; }
   [[nodiscard]] const PixelSource& source() const { return *source_; }
+  [[nodiscard]] bool has_spirals() const { return !spirals_.centres.empty(); }
   const Survey& survey();
 
   // Computes pixels and redoes the flagged ones on safer paths. Several threads may call at once.
@@ -59,7 +63,8 @@ class Frame {
 
   Evidence evidence();
   void open_source();
-  std::unique_ptr<PixelSource> make_source(Method method, Precision precision, const kernels::Devices& devices);
+  std::unique_ptr<PixelSource> make_source(Method method, Precision precision,
+                                           const kernels::Devices& devices);
   PixelSource& safer_source(size_t path);
   void cure(size_t path, const kernels::Pixels& pixels, const kernels::Samples& samples);
   void tally(int32_t count, const kernels::Samples& samples);
@@ -73,6 +78,7 @@ class Frame {
   std::optional<Survey> survey_;
   std::map<Precision, double> rounding_shifts_;
   Plan plan_;
+  perturbation::SpiralTables spirals_;
   std::unique_ptr<PixelSource> source_;
   bool all_interior_ = false;
   // Each is opened when a pixel first needs it.

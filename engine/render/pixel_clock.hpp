@@ -34,7 +34,8 @@ class PixelClock {
     const std::lock_guard lock(mutex_);
     const double now = stopwatch_.seconds();
     double share = 1;
-    if (encoding_ > 0 && (shares_cores_ || computing_ == 0)) share = static_cast<double>(computing_) / (computing_ + encoding_);
+    if (encoding_ > 0 && (shares_cores_ || computing_ == 0))
+      share = static_cast<double>(computing_) / (computing_ + encoding_);
     seconds_ += share * (now - last_change_);
     last_change_ = now;
     computing_ += computing;

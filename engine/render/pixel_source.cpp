@@ -22,16 +22,23 @@ class CpuSource final : public PixelSource {
  public:
   // Each task ends with lanes idling behind its slowest pixel, so tasks are as large as still
   // leaves every thread several of them.
-  CpuSource(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels) : job_(std::move(job)), target_(target) {
+  CpuSource(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels)
+      : job_(std::move(job)), target_(target) {
     constexpr int64_t kTasksPerThread = 16;
     constexpr int64_t kSmallestTask = 32;
-    task_pixels_ = static_cast<int32_t>(std::clamp(frame_pixels / (kTasksPerThread * tbb::this_task_arena::max_concurrency()), kSmallestTask, 2 * kCpuBandPixels));
+    task_pixels_ = static_cast<int32_t>(
+        std::clamp(frame_pixels / (kTasksPerThread * tbb::this_task_arena::max_concurrency()),
+                   kSmallestTask, 2 * kCpuBandPixels));
   }
 
-  void compute(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) override {
+  void compute(const Pixels& pixels, const Samples& samples,
+               const std::atomic<bool>& stop) override {
     tbb::parallel_for(
         tbb::blocked_range<int32_t>(0, pixels.count, task_pixels_),
-        [&](const auto& task) { target_.run(job_.job, pixels.slice(task.begin(), task.end() - task.begin()), samples.from(task.begin()), stop); },
+        [&](const auto& task) {
+          target_.run(job_.job, pixels.slice(task.begin(), task.end() - task.begin()),
+                      samples.from(task.begin()), stop);
+        },
         tbb::simple_partitioner());
   }
 
@@ -43,11 +50,17 @@ class CpuSource final : public PixelSource {
 
 class GpuSource final : public PixelSource {
  public:
-  GpuSource(const JobTables& job, const kernels::Devices& devices, Contents contents, int64_t frame_pixels)
+  GpuSource(const JobTables& job, const kernels::Devices& devices, Contents contents,
+            int64_t frame_pixels)
       : scheduler_(devices, job.job, contents, frame_pixels) {}
 
-  void compute(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) override { scheduler_.run(pixels, samples, stop); }
-  [[nodiscard]] int64_t band_pixels() const override { return std::max(scheduler_.pixels_in_flight(), kCpuBandPixels); }
+  void compute(const Pixels& pixels, const Samples& samples,
+               const std::atomic<bool>& stop) override {
+    scheduler_.run(pixels, samples, stop);
+  }
+  [[nodiscard]] int64_t band_pixels() const override {
+    return std::max(scheduler_.pixels_in_flight(), kCpuBandPixels);
+  }
   [[nodiscard]] double kernel_seconds() const override { return scheduler_.kernel_seconds(); }
 
  private:
@@ -56,10 +69,12 @@ class GpuSource final : public PixelSource {
 
 class ExactSource final : public PixelSource {
  public:
-  ExactSource(const perturbation::Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps)
+  ExactSource(const perturbation::Viewport& viewport, double escape_radius, int64_t limit,
+              bool seek_traps)
       : iterator_(viewport, escape_radius, limit, seek_traps) {}
 
-  void compute(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) override {
+  void compute(const Pixels& pixels, const Samples& samples,
+               const std::atomic<bool>& stop) override {
     tbb::parallel_for(0, pixels.count, [&](int32_t index) {
       if (!stop) store(samples, index, iterator_.iterate(pixels.at(index), stop).sample);
     });
@@ -75,15 +90,18 @@ class ExactSource final : public PixelSource {
 
 int64_t PixelSource::band_pixels() const { return kCpuBandPixels; }
 
-std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels) {
+std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget& target,
+                                        int64_t frame_pixels) {
   return std::make_unique<CpuSource>(std::move(job), target, frame_pixels);
 }
 
-std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices, Contents contents, int64_t frame_pixels) {
+std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices,
+                                        Contents contents, int64_t frame_pixels) {
   return std::make_unique<GpuSource>(job, devices, contents, frame_pixels);
 }
 
-std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps) {
+std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport,
+                                          double escape_radius, int64_t limit, bool seek_traps) {
   return std::make_unique<ExactSource>(viewport, escape_radius, limit, seek_traps);
 }
 

@@ -17,7 +17,8 @@ class PixelSource {
   virtual ~PixelSource() = default;
 
   // Several threads may call at once. The samples are void if `stop` was set.
-  virtual void compute(const kernels::Pixels& pixels, const kernels::Samples& samples, const std::atomic<bool>& stop) = 0;
+  virtual void compute(const kernels::Pixels& pixels, const kernels::Samples& samples,
+                       const std::atomic<bool>& stop) = 0;
 
   // How many pixels to ask for at a time.
   [[nodiscard]] virtual int64_t band_pixels() const;
@@ -27,8 +28,11 @@ class PixelSource {
 };
 
 // `frame_pixels` is how many will be asked for in all, which sets the size of each task.
-std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels);
-std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices, Contents contents, int64_t frame_pixels);
-std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport, double escape_radius, int64_t limit, bool seek_traps);
+std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget& target,
+                                        int64_t frame_pixels);
+std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices,
+                                        Contents contents, int64_t frame_pixels);
+std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport,
+                                          double escape_radius, int64_t limit, bool seek_traps);
 
 }  // namespace hadal::engine

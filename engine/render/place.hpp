@@ -12,8 +12,8 @@
 
 namespace hadal::engine {
 
-// Where a search for the limit gives up on a view in which nothing has happened yet: a reference this
-// long takes minutes.
+// Where a search for the limit gives up on a view in which nothing has happened yet: a reference
+// this long takes minutes.
 constexpr int64_t kLongestAutomaticReference = int64_t{1} << 30;
 
 perturbation::Viewport viewport_of(const Scene& scene);

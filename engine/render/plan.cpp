@@ -32,32 +32,50 @@ constexpr int kSlowDouble = 16;
 constexpr int kOldestArchitecture = 75;
 
 double farthest_parameter(const perturbation::Viewport& viewport) {
-  return perturbation::absolute(viewport.rounded_centre()) + plain(viewport.spacing()) * viewport.radius();
+  return perturbation::absolute(viewport.rounded_centre()) +
+         plain(viewport.spacing()) * viewport.radius();
 }
 
 // How far direct iteration may move a pixel. An orbit's values are of order 1 wherever c is.
 double direct_shift(const perturbation::Viewport& viewport, Precision precision) {
-  const double rounding = std::ldexp(std::clamp(farthest_parameter(viewport), 0.5, HUGE_VAL), -digits_of(precision));
+  const double rounding =
+      std::ldexp(std::clamp(farthest_parameter(viewport), 0.5, HUGE_VAL), -digits_of(precision));
   return kRoundingsPerOrbit * rounding / plain(viewport.spacing());
 }
 
 bool fits_float_range(const Scene& scene) {
-  return scene.escape_radius * scene.escape_radius + farthest_parameter(viewport_of(scene)) <= 1.5 * kLargestFloatStep;
+  return scene.escape_radius * scene.escape_radius + farthest_parameter(viewport_of(scene)) <=
+         1.5 * kLargestFloatStep;
 }
 
-double allowed_shift(Precision precision) { return precision == Precision::kFloat ? kCoarsestFloatShift : kPromisedShift; }
+double allowed_shift(Precision precision) {
+  return precision == Precision::kFloat ? kCoarsestFloatShift : kPromisedShift;
+}
 
-void refuse_without_reference(const Scene& scene) {
-  if (scene.method == Method::kExact && (scene.precision != Precision::kAuto || (scene.backend != Backend::kAuto && scene.backend != Backend::kCpu))) {
-    throw InputError("the exact method runs in MPFR on the CPU, so it takes no precision and no GPU");
+void refuse_without_reference(const Scene& scene, bool allow_unresolved) {
+  if (scene.method == Method::kExact &&
+      (scene.precision != Precision::kAuto ||
+       (scene.backend != Backend::kAuto && scene.backend != Backend::kCpu))) {
+    throw InputError(
+        "the exact method runs in MPFR on the CPU, so it takes no precision and no GPU");
   }
-  const Precision precision = scene.precision == Precision::kAuto ? Precision::kDouble : scene.precision;
+  const Precision precision =
+      scene.precision == Precision::kAuto ? Precision::kDouble : scene.precision;
   if (precision != Precision::kDouble && !fits_float_range(scene)) {
-    throw InputError(fmt::format("{} would overflow: it takes an escape radius up to 1e9 and a view within 1e17 of 0", name_of(precision)));
+    throw InputError(fmt::format(
+        "{} would overflow: it takes an escape radius up to 1e9 and a view within 1e17 of 0",
+        name_of(precision)));
   }
-  if (scene.method == Method::kDirect && direct_shift(viewport_of(scene), precision) > allowed_shift(precision)) {
-    const double deepest = 4 * allowed_shift(precision) / scene.height / (kRoundingsPerOrbit * std::ldexp(std::max(farthest_parameter(viewport_of(scene)), 0.5), -digits_of(precision)));
-    throw InputError(fmt::format("direct iteration in {} cannot resolve this view: at this place and size its digits give out at a zoom of {:.0e}; use the series method", name_of(precision), deepest));
+  if (!allow_unresolved && scene.method == Method::kDirect &&
+      direct_shift(viewport_of(scene), precision) > allowed_shift(precision)) {
+    const double deepest =
+        4 * allowed_shift(precision) / scene.height /
+        (kRoundingsPerOrbit *
+         std::ldexp(std::max(farthest_parameter(viewport_of(scene)), 0.5), -digits_of(precision)));
+    throw InputError(
+        fmt::format("direct iteration in {} cannot resolve this view: at this place and size its "
+                    "digits give out at a zoom of {:.0e}; use the series method",
+                    name_of(precision), deepest));
   }
 }
 
@@ -65,14 +83,19 @@ kernels::Devices chosen_gpus(const Scene& scene, const Evidence& evidence) {
   const kernels::Devices all = evidence.find_gpus();
   kernels::Devices chosen;
   for (const int number : scene.devices) {
-    if (number < 0 || number >= std::ssize(all)) throw InputError(fmt::format("devices: there is no GPU {}; they are numbered 0 to {}", number, all.size() - 1));
+    if (number < 0 || number >= std::ssize(all))
+      throw InputError(fmt::format("devices: there is no GPU {}; they are numbered 0 to {}", number,
+                                   all.size() - 1));
     chosen.push_back(all[number]);
   }
   if (scene.devices.empty()) chosen = all;
-  const auto too_old = [](const auto& device) { return device->info().architecture > 0 && device->info().architecture < kOldestArchitecture; };
+  const auto too_old = [](const auto& device) {
+    return device->info().architecture > 0 && device->info().architecture < kOldestArchitecture;
+  };
   const auto old = std::ranges::find_if(chosen, too_old);
   if (old != chosen.end() && (!scene.devices.empty() || std::ranges::all_of(chosen, too_old))) {
-    throw kernels::DeviceError(fmt::format("{} is too old: Hadal needs compute capability 7.5", (*old)->info().name));
+    throw kernels::DeviceError(
+        fmt::format("{} is too old: Hadal needs compute capability 7.5", (*old)->info().name));
   }
   std::erase_if(chosen, too_old);
   return chosen;
@@ -80,12 +103,19 @@ kernels::Devices chosen_gpus(const Scene& scene, const Evidence& evidence) {
 
 class Planner {
  public:
-  Planner(const Scene& scene, const Evidence& evidence) : scene_(scene), evidence_(evidence), viewport_(viewport_of(scene)) {}
+  Planner(const Scene& scene, const Evidence& evidence, bool allow_unresolved)
+      : scene_(scene),
+        evidence_(evidence),
+        viewport_(viewport_of(scene)),
+        allow_unresolved_(allow_unresolved) {}
 
   Plan plan() {
-    if (scene_.method == Method::kExact) return {Method::kExact, Precision::kDouble, Backend::kCpu, {}};
-    if (scene_.backend == Backend::kCuda || scene_.backend == Backend::kCudaOnHost) return gpu_plan(chosen_gpus(scene_, evidence_));
-    Plan on_cpu = plan_in(scene_.precision == Precision::kAuto ? Precision::kDouble : scene_.precision);
+    if (scene_.method == Method::kExact)
+      return {Method::kExact, Precision::kDouble, Backend::kCpu, {}};
+    if (scene_.backend == Backend::kCuda || scene_.backend == Backend::kCudaOnHost)
+      return gpu_plan(chosen_gpus(scene_, evidence_));
+    Plan on_cpu =
+        plan_in(scene_.precision == Precision::kAuto ? Precision::kDouble : scene_.precision);
     if (scene_.backend == Backend::kCpu) return on_cpu;
 
     const double steps = evidence_.steps_per_pixel(on_cpu.method) * scene_.width * scene_.height;
@@ -103,7 +133,8 @@ class Planner {
   static double steps_per_second(const Plan& plan) {
     double rate = 0;
     for (const auto& device : plan.devices) {
-      const int slowdown = plan.precision == Precision::kDouble ? device->info().double_slowdown : kSlowDouble;
+      const int slowdown =
+          plan.precision == Precision::kDouble ? device->info().double_slowdown : kSlowDouble;
       rate += device->info().float_rate / (plan.precision == Precision::kFloat ? 1 : slowdown);
     }
     return rate / kGpuOperationsPerStep;
@@ -112,9 +143,12 @@ class Planner {
   Plan gpu_plan(kernels::Devices devices) {
     Precision precision = scene_.precision;
     if (precision == Precision::kAuto) {
-      const bool slow_double = std::ranges::all_of(devices, [](const auto& device) { return device->info().double_slowdown >= kSlowDouble; });
+      const bool slow_double = std::ranges::all_of(devices, [](const auto& device) {
+        return device->info().double_slowdown >= kSlowDouble;
+      });
       const Method quickest = scene_.method == Method::kAuto ? Method::kSeries : scene_.method;
-      const bool pair_will_do = slow_double && fits_float_range(scene_) && shift_of(quickest, Precision::kFloatPair) <= kPromisedShift;
+      const bool pair_will_do = slow_double && fits_float_range(scene_) &&
+                                shift_of(quickest, Precision::kFloatPair) <= kPromisedShift;
       precision = pair_will_do ? Precision::kFloatPair : Precision::kDouble;
     }
     Plan plan = plan_in(precision);
@@ -124,24 +158,31 @@ class Planner {
   }
 
   Plan plan_in(Precision precision) {
-    const Method method = scene_.method == Method::kAuto ? quickest_method(precision) : scene_.method;
+    const Method method =
+        scene_.method == Method::kAuto ? quickest_method(precision) : scene_.method;
     const double shift = shift_of(method, precision);
-    if (shift > allowed_shift(precision)) {
-      throw InputError(fmt::format("the {} method in {} cannot resolve this view: its orbits crawl past a nearly neutral point, where rounding would move the picture by about {:.2g} pixels",
-                                   name_of(method), name_of(precision), shift));
+    if (!allow_unresolved_ && shift > allowed_shift(precision)) {
+      throw InputError(
+          fmt::format("the {} method in {} cannot resolve this view: rounding would move the "
+                      "picture by about {:.2g} pixels; leave the method or the precision at auto",
+                      name_of(method), name_of(precision), shift));
     }
     return {method, precision, Backend::kCpu, {}, std::max(shift, kPromisedShift)};
   }
 
   Method quickest_method(Precision precision) {
-    if (direct_shift(viewport_, precision) <= kPromisedShift && evidence_.longest_rung() < kLadderWorthUsing) return Method::kDirect;
-    return shift_of(Method::kSeries, precision) <= allowed_shift(precision) ? Method::kSeries : Method::kPerturbation;
+    if (direct_shift(viewport_, precision) <= kPromisedShift &&
+        evidence_.longest_rung() < kLadderWorthUsing)
+      return Method::kDirect;
+    return shift_of(Method::kSeries, precision) <= allowed_shift(precision) ? Method::kSeries
+                                                                            : Method::kPerturbation;
   }
 
   // How far a method may move a pixel.
   double shift_of(Method method, Precision precision) {
     if (method == Method::kDirect) return direct_shift(viewport_, precision);
-    const double offset_shift = kRoundingsPerOrbit * std::ldexp(viewport_.radius(), -digits_of(precision));
+    const double offset_shift =
+        kRoundingsPerOrbit * std::ldexp(viewport_.radius(), -digits_of(precision));
     if (method == Method::kPerturbation) return offset_shift;
     return offset_shift + kSurveyMargin * evidence_.rounding_shift(precision);
   }
@@ -149,13 +190,14 @@ class Planner {
   const Scene& scene_;
   const Evidence& evidence_;
   perturbation::Viewport viewport_;
+  bool allow_unresolved_;
 };
 
 }  // namespace
 
-Plan make_plan(const Scene& scene, const Evidence& evidence) {
-  refuse_without_reference(scene);
-  return Planner(scene, evidence).plan();
+Plan make_plan(const Scene& scene, const Evidence& evidence, bool allow_unresolved) {
+  refuse_without_reference(scene, allow_unresolved);
+  return Planner(scene, evidence, allow_unresolved).plan();
 }
 
 }  // namespace hadal::engine

@@ -21,7 +21,8 @@ struct Plan {
   double error_bound = kPromisedShift;
 };
 
-// What the planner may ask about the view and the machine. Each costs time, so it asks only as needed.
+// What the planner may ask about the view and the machine. Each costs time, so it asks only as
+// needed.
 struct Evidence {
   std::function<int64_t()> longest_rung;
   std::function<double(Method)> steps_per_pixel;
@@ -31,8 +32,8 @@ struct Evidence {
   double cpu_steps_per_second;
 };
 
-// Throws an InputError if a forced method or precision cannot resolve the view, and a DeviceError if
-// a forced back end is missing. Refusals that need no reference come before any is computed.
-Plan make_plan(const Scene& scene, const Evidence& evidence);
+// Throws an InputError if a forced method or precision cannot resolve the view, and a DeviceError
+// if a forced back end is missing. Refusals that need no reference come before any is computed.
+Plan make_plan(const Scene& scene, const Evidence& evidence, bool allow_unresolved = false);
 
 }  // namespace hadal::engine

@@ -22,7 +22,9 @@ namespace fs = std::filesystem;
 constexpr int kCacheVersion = 1;
 constexpr std::string_view kExtension = ".ladder";
 
-uint32_t checksum(std::string_view bytes) { return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()); }
+uint32_t checksum(std::string_view bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
 
 struct Writer {
   template <class T>
@@ -65,21 +67,26 @@ struct Reader {
 }  // namespace
 
 fs::path cache_folder() {
-  for (const auto& [variable, below] : {std::pair("HADAL_CACHE_DIR", ""), {"XDG_CACHE_HOME", "hadal"}, {"HOME", ".cache/hadal"}}) {
+  for (const auto& [variable, below] :
+       {std::pair("HADAL_CACHE_DIR", ""), {"XDG_CACHE_HOME", "hadal"}, {"HOME", ".cache/hadal"}}) {
     const char* folder = std::getenv(variable);
     if (folder != nullptr && *folder != '\0') return fs::path(folder) / below;
   }
   return {};
 }
 
-ReferenceCache::ReferenceCache(fs::path folder, const perturbation::Viewport& viewport, uintmax_t most_bytes)
+ReferenceCache::ReferenceCache(fs::path folder, const perturbation::Viewport& viewport,
+                               uintmax_t most_bytes)
     : folder_(std::move(folder)),
-      key_(fmt::format("Hadal ladder {}\nlayout {} {}\nre {}\nim {}\nreach {}\ntolerance {}\n", kCacheVersion, sizeof(perturbation::LadderBuilder),
-                       sizeof(perturbation::SavedRung), viewport.re, viewport.im, viewport.reach_exponent(), perturbation::series_tolerance(viewport))),
+      key_(fmt::format("Hadal ladder {}\nlayout {} {}\nre {}\nim {}\nreach {}\ntolerance {}\n",
+                       kCacheVersion, sizeof(perturbation::LadderBuilder),
+                       sizeof(perturbation::SavedRung), viewport.re, viewport.im,
+                       viewport.reach_exponent(), perturbation::series_tolerance(viewport))),
       path_(folder_ / fmt::format("{:016x}{}", std::hash<std::string>()(key_), kExtension)),
       most_bytes_(most_bytes) {}
 
-std::optional<double> ReferenceCache::load(perturbation::LadderBuilder& builder, double least_seconds) const {
+std::optional<double> ReferenceCache::load(perturbation::LadderBuilder& builder,
+                                           double least_seconds) const {
   std::ostringstream contents;
   contents << std::ifstream(path_, std::ios::binary).rdbuf();
   const std::string bytes = std::move(contents).str();
@@ -121,7 +128,8 @@ void ReferenceCache::evict() const {
   std::error_code vanished;
   std::vector<std::pair<fs::file_time_type, fs::path>> entries;
   for (const auto& entry : fs::directory_iterator(folder_)) {
-    if (entry.path().extension() == kExtension) entries.emplace_back(entry.last_write_time(vanished), entry.path());
+    if (entry.path().extension() == kExtension)
+      entries.emplace_back(entry.last_write_time(vanished), entry.path());
   }
   std::ranges::sort(entries, std::greater());
   uintmax_t total = 0;

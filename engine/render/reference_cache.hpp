@@ -1,5 +1,6 @@
-// Keeps a ladder on disk while it is built and afterwards, so that a killed run resumes and a second
-// render of a place starts at once. An entry that is damaged or from another version is rebuilt.
+// Keeps a ladder on disk while it is built and afterwards, so that a killed run resumes and a
+// second render of a place starts at once. An entry that is damaged or from another version is
+// rebuilt.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +20,8 @@ class ReferenceCache {
   // Entries take about 2 kB for each rung: a few megabytes at 1e50000.
   static constexpr uintmax_t kDefaultMostBytes = uintmax_t{1} << 30;
 
-  ReferenceCache(std::filesystem::path folder, const perturbation::Viewport& viewport, uintmax_t most_bytes = kDefaultMostBytes);
+  ReferenceCache(std::filesystem::path folder, const perturbation::Viewport& viewport,
+                 uintmax_t most_bytes = kDefaultMostBytes);
 
   // Restores `builder` from an entry that took at least `least_seconds` to compute, and returns its
   // seconds.

@@ -19,10 +19,13 @@ namespace {
 class PictureSink final : public BandSink {
  public:
   PictureSink(AtomicFile& file, Frame& frame)
-      : colouring_(frame.survey().samples(), frame.scene().height), writer_(file, frame.scene().width, frame.scene().height, to_toml(frame.scene())) {}
+      : colouring_(frame.survey().samples(), frame.scene().height),
+        writer_(file, frame.scene().width, frame.scene().height, to_toml(frame.scene())) {}
 
   std::function<void()> encode(const Band& band) override {
-    return [this, strip = compress_png_strip(colouring_.paint(band), band.width)] { writer_.append(strip); };
+    return [this, strip = compress_png_strip(colouring_.paint(band), band.width)] {
+      writer_.append(strip);
+    };
   }
 
   void finish() override { writer_.finish(); }
@@ -34,7 +37,9 @@ class PictureSink final : public BandSink {
 
 bool is_picture(const std::filesystem::path& path) {
   const std::string extension = boost::to_lower_copy(path.extension().string());
-  if (extension != ".png" && extension != ".exr") throw InputError(fmt::format("cannot write {}: the name must end in .png or .exr", path.string()));
+  if (extension != ".png" && extension != ".exr")
+    throw InputError(
+        fmt::format("cannot write {}: the name must end in .png or .exr", path.string()));
   return extension == ".png";
 }
 
@@ -50,7 +55,8 @@ std::list<Output> open_outputs(const std::vector<std::filesystem::path>& paths) 
   std::list<Output> outputs;
   for (const auto& path : paths) {
     const auto& destination = outputs.emplace_back(path).file.destination();
-    if (std::ranges::count(outputs, destination, [](const Output& output) { return output.file.destination(); }) > 1) {
+    if (std::ranges::count(outputs, destination,
+                           [](const Output& output) { return output.file.destination(); }) > 1) {
       throw InputError(fmt::format("{} is named as an output twice", path.string()));
     }
   }
@@ -68,7 +74,8 @@ Demand demand_of(const std::list<Output>& outputs, const Channels& channels) {
 }  // namespace
 }  // namespace hadal::engine
 
-hadal::Stats hadal::render(const Scene& scene, const std::vector<std::filesystem::path>& outputs, Control* control) {
+hadal::Stats hadal::render(const Scene& scene, const std::vector<std::filesystem::path>& outputs,
+                           Control* control) {
   using namespace engine;
   const Stopwatch stopwatch;
   const Scene valid = validated(scene);
@@ -80,7 +87,8 @@ hadal::Stats hadal::render(const Scene& scene, const std::vector<std::filesystem
     const double setup_seconds = stopwatch.seconds();
     std::vector<std::unique_ptr<BandSink>> sinks;
     for (Output& output : files) {
-      sinks.push_back(output.picture ? std::make_unique<PictureSink>(output.file, frame) : exr_writer(output.file, frame.scene()));
+      sinks.push_back(output.picture ? std::make_unique<PictureSink>(output.file, frame)
+                                     : exr_writer(output.file, frame.scene()));
     }
     stats = stream_frame(frame, sinks, reporter, setup_seconds);
   });
@@ -89,4 +97,6 @@ hadal::Stats hadal::render(const Scene& scene, const std::vector<std::filesystem
   return stats;
 }
 
-hadal::Field hadal::iterate(const Scene& scene, Control* control) { return engine::iterate_field(engine::validated(scene), control); }
+hadal::Field hadal::iterate(const Scene& scene, Control* control) {
+  return engine::iterate_field(engine::validated(scene), control);
+}

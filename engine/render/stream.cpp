@@ -24,12 +24,14 @@ constexpr int64_t kStripPixels = 1 << 16;
 using Writes = std::vector<std::function<void()>>;
 
 int32_t rows_holding(int64_t pixels, int32_t width) {
-  return static_cast<int32_t>(std::max<int64_t>(1, pixels / width / kBandRowMultiple) * kBandRowMultiple);
+  return static_cast<int32_t>(std::max<int64_t>(1, pixels / width / kBandRowMultiple) *
+                              kBandRowMultiple);
 }
 
 class BandStream {
  public:
-  BandStream(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks, const Reporter& reporter)
+  BandStream(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
+             const Reporter& reporter)
       : frame_(frame),
         sinks_(sinks),
         reporter_(reporter),
@@ -39,7 +41,9 @@ class BandStream {
         clock_(frame.plan().backend != Backend::kCuda) {}
 
   double run() {
-    const int64_t bands = std::clamp<int64_t>(kMostPixelsInFlight / (int64_t{band_rows_} * width_), 2, kBandsPerThread * tbb::this_task_arena::max_concurrency());
+    const int64_t bands =
+        std::clamp<int64_t>(kMostPixelsInFlight / (int64_t{band_rows_} * width_), 2,
+                            kBandsPerThread * tbb::this_task_arena::max_concurrency());
     int32_t next_row = 0;
     const auto deal = [&](tbb::flow_control& flow) {
       if (next_row >= height_) flow.stop();
@@ -51,9 +55,11 @@ class BandStream {
       });
     };
     reporter_.progress(Phase::kPixels, 0);
-    tbb::parallel_pipeline(bands, tbb::make_filter<void, int32_t>(tbb::filter_mode::serial_in_order, deal) &
-                                      tbb::make_filter<int32_t, Writes>(tbb::filter_mode::parallel, [&](int32_t row) { return process(row); }) &
-                                      tbb::make_filter<Writes, void>(tbb::filter_mode::serial_in_order, write));
+    tbb::parallel_pipeline(
+        bands, tbb::make_filter<void, int32_t>(tbb::filter_mode::serial_in_order, deal) &
+                   tbb::make_filter<int32_t, Writes>(tbb::filter_mode::parallel,
+                                                     [&](int32_t row) { return process(row); }) &
+                   tbb::make_filter<Writes, void>(tbb::filter_mode::serial_in_order, write));
     return clock_.seconds();
   }
 
@@ -61,11 +67,14 @@ class BandStream {
   Writes process(int32_t first_row) {
     // Fresh memory costs more in page faults than shallow pixels do to compute.
     std::unique_ptr<SampleBuffer> buffer;
-    if (!spare_buffers_.try_pop(buffer)) buffer = std::make_unique<SampleBuffer>(int64_t{band_rows_} * width_, frame_.contents());
-    const Band band = {first_row, std::min(band_rows_, height_ - first_row), width_, buffer->samples()};
+    if (!spare_buffers_.try_pop(buffer))
+      buffer = std::make_unique<SampleBuffer>(int64_t{band_rows_} * width_, frame_.contents());
+    const Band band = {first_row, std::min(band_rows_, height_ - first_row), width_,
+                       buffer->samples()};
     // Isolated, so that a thread waiting for this band's tasks does not start on another band.
     Writes writes = tbb::this_task_arena::isolate([&] {
-      clock_.computing([&] { frame_.compute(frame_.viewport().rows(band.first_row, band.rows), band.samples); });
+      clock_.computing(
+          [&] { frame_.compute(frame_.viewport().rows(band.first_row, band.rows), band.samples); });
       reporter_.progress(Phase::kPixels, static_cast<double>(rows_done_ += band.rows) / height_);
       return encode(band);
     });
@@ -80,7 +89,8 @@ class BandStream {
     tbb::parallel_for(size_t{0}, writes.size(), [&](size_t task) {
       reporter_.throw_if_stopped();
       const int32_t row = static_cast<int32_t>(task / sinks_.size()) * strip_rows;
-      const Band strip = {band.first_row + row, std::min(strip_rows, band.rows - row), width_, band.samples.from(int64_t{row} * width_)};
+      const Band strip = {band.first_row + row, std::min(strip_rows, band.rows - row), width_,
+                          band.samples.from(int64_t{row} * width_)};
       clock_.encoding([&] { writes[task] = sinks_[task % sinks_.size()]->encode(strip); });
     });
     return writes;
@@ -102,7 +112,8 @@ class CopySink final : public BandSink {
   explicit CopySink(const kernels::Samples& whole) : whole_(whole) {}
 
   std::function<void()> encode(const Band& band) override {
-    copy_samples(band.samples, band.rows * band.width, whole_.from(int64_t{band.first_row} * band.width));
+    copy_samples(band.samples, band.rows * band.width,
+                 whole_.from(int64_t{band.first_row} * band.width));
     return [] {};
   }
 
@@ -117,11 +128,13 @@ class CopySink final : public BandSink {
 void with_threads(int threads, const std::function<void()>& work) {
   // TBB keeps to the number of cores unless it is allowed more.
   std::optional<tbb::global_control> more_than_cores;
-  if (threads > tbb::info::default_concurrency()) more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  if (threads > tbb::info::default_concurrency())
+    more_than_cores.emplace(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(threads > 0 ? threads : +tbb::task_arena::automatic).execute(work);
 }
 
-Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks, const Reporter& reporter, double setup_seconds) {
+Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
+                   const Reporter& reporter, double setup_seconds) {
   const double pixel_seconds = BandStream(frame, sinks, reporter).run();
   for (const auto& sink : sinks) sink->finish();
   Stats stats = frame.stats();
@@ -141,7 +154,14 @@ Field iterate_field(const Scene& scene, Control* control, const Overrides& overr
     stats = stream_frame(frame, {&sink, 1}, reporter, stopwatch.seconds());
   });
   for (int64_t& count : whole.count) count = std::max<int64_t>(count, -1);
-  return {scene.width, scene.height, std::move(whole.count), std::move(whole.fraction), std::move(whole.phase), std::move(whole.distance_x), std::move(whole.distance_y), stats};
+  return {scene.width,
+          scene.height,
+          std::move(whole.count),
+          std::move(whole.fraction),
+          std::move(whole.phase),
+          std::move(whole.distance_x),
+          std::move(whole.distance_y),
+          stats};
 }
 
 }  // namespace hadal::engine

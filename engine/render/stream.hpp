@@ -14,7 +14,8 @@ namespace hadal::engine {
 void with_threads(int threads, const std::function<void()>& work);
 
 // Returns the frame's statistics, with `setup_seconds` counted into compute_seconds.
-Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks, const Reporter& reporter, double setup_seconds);
+Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
+                   const Reporter& reporter, double setup_seconds);
 
 // A whole frame in memory. The scene must be valid.
 Field iterate_field(const Scene& scene, Control* control, const Overrides& overrides = {});

@@ -28,30 +28,33 @@ constexpr int64_t kFirstLimit = 1024;
 // Once every point has ended, pixels between them may still need more. They are few, so they can
 // have this much more at little cost.
 constexpr int64_t kHeadroom = 16;
-// Near-neutral points may never end. The search stops after this many doublings in which at most one
-// point escaped, or when the frame would take this many bare steps a pixel: a quarter of an hour for
-// 1920x1080 on two cores.
+// Near-neutral points may never end. The search stops after this many doublings in which at most
+// one point escaped, or when the frame would take this many bare steps a pixel: a quarter of an
+// hour for 1920x1080 on two cores.
 constexpr int kQuietDoublings = 4;
 constexpr double kMostStepsPerPixel = 5e6;
 
 class SurveyRun {
  public:
-  SurveyRun(const kernels::Job<double>& job, std::span<const kernels::Point> points, const Reporter& reporter)
+  SurveyRun(const kernels::Job<double>& job, std::span<const kernels::Point> points,
+            const Reporter& reporter)
       : values(points.size()), probe_(job, points), reporter_(reporter) {}
 
   void advance_to(int64_t limit) {
     std::atomic<size_t> done = 0;
     tbb::parallel_for(size_t{0}, values.size(), [&](size_t index) {
       values[index] = probe_.advance(index, limit, reporter_.stop());
-      reporter_.progress(Phase::kSurvey, static_cast<double>(++done) / static_cast<double>(values.size()));
+      reporter_.progress(Phase::kSurvey,
+                         static_cast<double>(++done) / static_cast<double>(values.size()));
     });
     reporter_.throw_if_stopped();
   }
 
-  [[nodiscard]] double mean_steps() const {
+  [[nodiscard]] double mean_steps(size_t points) const {
     double effort = 0;
-    for (size_t index = 0; index < values.size(); ++index) effort += static_cast<double>(probe_.effort(index));
-    return kStepsPerEffort * effort / static_cast<double>(values.size());
+    for (size_t index = 0; index < points; ++index)
+      effort += static_cast<double>(probe_.effort(index));
+    return kStepsPerEffort * effort / static_cast<double>(points);
   }
 
   Values values;
@@ -63,21 +66,32 @@ class SurveyRun {
 
 int64_t find_limit(SurveyRun& run, Place& place, Reporter& reporter) {
   if (!place.ladder_is_complete()) {
-    reporter.warn(fmt::format("nothing in this view escapes within {} iterations; set --iterations to go further", kLongestAutomaticReference));
+    reporter.warn(fmt::format(
+        "nothing in this view escapes within {} iterations; set --iterations to go further",
+        kLongestAutomaticReference));
     run.advance_to(kLongestAutomaticReference);
     return kLongestAutomaticReference;
   }
   int64_t escaped = 0;
   int quiet = 0;
-  for (auto limit = std::max<int64_t>(kFirstLimit, static_cast<int64_t>(std::bit_ceil<uint64_t>(place.longest_rung())));; limit *= 2) {
+  for (auto limit = std::max<int64_t>(
+           kFirstLimit, static_cast<int64_t>(std::bit_ceil<uint64_t>(place.longest_rung())));
+       ; limit *= 2) {
     run.advance_to(limit);
-    if (std::ranges::count(run.values, kernels::kCountUnfinished, &kernels::Sample<>::count) == 0) return limit * kHeadroom;
-    const int64_t before = std::exchange(escaped, std::ranges::count_if(run.values, [](const auto& value) { return value.count >= 0; }));
-    const bool anything_ended = std::ranges::any_of(run.values, [](const auto& value) { return value.count != kernels::kCountUnfinished; });
+    if (std::ranges::count(run.values, kernels::kCountUnfinished, &kernels::Sample<>::count) == 0)
+      return limit * kHeadroom;
+    const int64_t before = std::exchange(
+        escaped,
+        std::ranges::count_if(run.values, [](const auto& value) { return value.count >= 0; }));
+    const bool anything_ended = std::ranges::any_of(
+        run.values, [](const auto& value) { return value.count != kernels::kCountUnfinished; });
     quiet = anything_ended && escaped - before <= 1 ? quiet + 1 : 0;
     if (quiet == kQuietDoublings) return limit;
-    if (run.mean_steps() > kMostStepsPerPixel || limit > kMostIterations / (2 * kHeadroom)) {
-      reporter.warn(fmt::format("the picture was still changing at {} iterations; set --iterations to go further", limit));
+    if (run.mean_steps(run.values.size()) > kMostStepsPerPixel ||
+        limit > kMostIterations / (2 * kHeadroom)) {
+      reporter.warn(fmt::format(
+          "the picture was still changing at {} iterations; set --iterations to go further",
+          limit));
       return limit;
     }
   }
@@ -91,7 +105,9 @@ std::vector<kernels::Point> scattered_points(const perturbation::Viewport& viewp
   constexpr double kStepY = 0.5698402909980532;
   std::vector<kernels::Point> points;
   for (size_t index = 1; index <= count; ++index) {
-    const auto along = [&](double step) { return std::remainder(static_cast<double>(index) * step, 1.0); };
+    const auto along = [&](double step) {
+      return std::remainder(static_cast<double>(index) * step, 1.0);
+    };
     points.push_back({along(kStepX) * viewport.width, along(kStepY) * viewport.height});
   }
   return points;
@@ -99,33 +115,42 @@ std::vector<kernels::Point> scattered_points(const perturbation::Viewport& viewp
 
 Survey::Survey(Place& place, std::optional<int64_t> limit, bool thorough, Reporter& reporter)
     : reporter_(reporter), job_(place.job(Method::kSeries, Precision::kDouble, limit.value_or(0))) {
-  const int64_t affordable = int64_t{place.viewport().width} * place.viewport().height / kPixelsPerPoint;
-  points_ = scattered_points(place.viewport(), thorough || !limit ? std::clamp(affordable, kQuickPoints, kThoroughPoints) : kQuickPoints);
+  const int64_t affordable =
+      int64_t{place.viewport().width} * place.viewport().height / kPixelsPerPoint;
+  points_ = scattered_points(
+      place.viewport(),
+      thorough || !limit ? std::clamp(affordable, kQuickPoints, kThoroughPoints) : kQuickPoints);
   // A count that is a step or two late is good enough here.
   job_.ladder.confirm_escape = false;
   SurveyRun run(job_, points_, reporter);
   if (limit) run.advance_to(*limit);
   job_.view.limit = limit ? *limit : find_limit(run, place, reporter);
-  series_steps_ = run.mean_steps();
+  quick_steps_ = run.mean_steps(kQuickPoints);
   samples_ = std::move(run.values);
 }
 
 double Survey::steps_per_pixel(Method method) const {
-  if (method != Method::kPerturbation) return series_steps_;
+  if (method != Method::kPerturbation) return quick_steps_;
   constexpr double kBareStepsPerPerturbedStep = 5;
   double steps = 0;
-  for (const auto& sample : samples_) steps += static_cast<double>(sample.count >= 0 ? sample.count : limit());
+  for (const auto& sample : samples_)
+    steps += static_cast<double>(sample.count >= 0 ? sample.count : limit());
   return kBareStepsPerPerturbedStep * steps / static_cast<double>(samples_.size());
 }
 
 double Survey::rounding_shift(Precision precision) const {
+  kernels::Job<double> nudged = job_;
+  for (double* part : {&nudged.view.centre.re, &nudged.view.centre.im})
+    *part += std::ldexp(std::max(std::abs(*part), 0.25), 1 - digits_of(precision));
+  return shift_under(nudged);
+}
+
+double Survey::shift_under(const kernels::Job<double>& job) const {
   // Nearer the set than this, in pixels, a value is chaotic and any shift changes it altogether.
   constexpr double kSettledDistance = kernels::power_of_two(-12);
   // Too small a change to matter, however far the picture must move to make it.
   constexpr double kHarmlessIterations = 1e-4;
-  kernels::Job<double> nudged = job_;
-  for (double* part : {&nudged.view.centre.re, &nudged.view.centre.im}) *part += std::ldexp(std::max(std::abs(*part), 0.25), 1 - digits_of(precision));
-  SurveyRun run(nudged, std::span(points_).first(kQuickPoints), reporter_);
+  SurveyRun run(job, std::span(points_).first(kQuickPoints), reporter_);
   run.advance_to(limit());
 
   double shift = 0;
@@ -134,7 +159,8 @@ double Survey::rounding_shift(Precision precision) const {
     const kernels::Sample<>& b = run.values[index];
     const double distance = std::hypot(a.distance.re, a.distance.im);
     if (a.count < 0 || b.count < 0 || distance < kSettledDistance) continue;
-    const double change = std::abs(static_cast<double>(a.count - b.count) + a.fraction - b.fraction);
+    const double change =
+        std::abs(static_cast<double>(a.count - b.count) + a.fraction - b.fraction);
     shift = std::max(shift, (change - kHarmlessIterations) * distance * std::numbers::ln2);
   }
   return shift;

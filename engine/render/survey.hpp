@@ -24,16 +24,23 @@ class Survey {
   // A pixel's mean work, in bare steps, by this method.
   [[nodiscard]] double steps_per_pixel(Method method) const;
 
+  // The series' share of that over the points of a quick survey, which every survey begins with.
+  // What affects pixel values must rest on these, or adding a PNG output would change the EXR.
+  [[nodiscard]] double quick_steps() const { return quick_steps_; }
+
   // How far, in pixels, rounding the series' bare steps to this precision moves the picture. It is
   // measured by running the points again with c off by one rounding.
   [[nodiscard]] double rounding_shift(Precision precision) const;
+
+  // How far running `job` in place of the survey's own moves the picture, in pixels.
+  [[nodiscard]] double shift_under(const kernels::Job<double>& job) const;
 
  private:
   Reporter& reporter_;
   kernels::Job<double> job_;
   std::vector<kernels::Point> points_;
   std::vector<kernels::Sample<>> samples_;
-  double series_steps_ = 0;
+  double quick_steps_ = 0;
 };
 
 }  // namespace hadal::engine

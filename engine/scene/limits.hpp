@@ -15,7 +15,8 @@ constexpr int32_t kLongestSide = 1 << 18;
 constexpr int64_t kMostPixels = int64_t{1} << 33;
 constexpr int kMostThreads = 4096;
 
-// The scene with its decimals tidied. Throws an InputError for the first field that is out of range.
+// The scene with its decimals tidied. Throws an InputError for the first field that is out of
+// range.
 Scene validated(Scene scene);
 
 }  // namespace hadal::engine

@@ -40,7 +40,8 @@ bool is_decimal(std::string_view text) {
 long double read_long_double(std::string_view key, std::string_view text) {
   const std::string decimal = read_decimal(key, text);
   long double value = std::numeric_limits<long double>::quiet_NaN();
-  std::from_chars(decimal.data() + (decimal.front() == '+' ? 1 : 0), decimal.data() + decimal.size(), value);
+  std::from_chars(decimal.data() + (decimal.front() == '+' ? 1 : 0),
+                  decimal.data() + decimal.size(), value);
   return value;
 }
 
@@ -49,8 +50,10 @@ long double read_long_double(std::string_view key, std::string_view text) {
 std::string excerpt(std::string_view text) {
   constexpr size_t kShownAtEachEnd = 24;
   std::string shown(text);
-  if (shown.size() > 3 * kShownAtEachEnd) shown.replace(kShownAtEachEnd, shown.size() - 2 * kShownAtEachEnd, "...");
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
+  if (shown.size() > 3 * kShownAtEachEnd)
+    shown.replace(kShownAtEachEnd, shown.size() - 2 * kShownAtEachEnd, "...");
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' '; }, ' ');
   return fmt::format("'{}'", shown);
 }
 
@@ -61,7 +64,8 @@ std::string read_decimal(std::string_view key, std::string_view text) {
   boost::replace_all(decimal, "\u00a0", "");
   std::erase_if(decimal, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
   if (is_decimal(decimal)) return decimal;
-  const char* hint = decimal.find(',') != std::string::npos ? "; use a point for decimals and no commas" : "";
+  const char* hint =
+      decimal.find(',') != std::string::npos ? "; use a point for decimals and no commas" : "";
   throw InputError(fmt::format("{}: {} is not a number{}", key, excerpt(text), hint));
 }
 
@@ -73,8 +77,10 @@ double read_real(std::string_view key, std::string_view text) {
 
 int64_t read_whole(std::string_view key, std::string_view text, int64_t least, int64_t most) {
   const long double value = read_long_double(key, text);
-  if (value >= least && value <= most && value == std::floor(value)) return static_cast<int64_t>(value);
-  throw InputError(fmt::format("{}: {} is not a whole number from {} to {}", key, excerpt(text), least, most));
+  if (value >= least && value <= most && value == std::floor(value))
+    return static_cast<int64_t>(value);
+  throw InputError(
+      fmt::format("{}: {} is not a whole number from {} to {}", key, excerpt(text), least, most));
 }
 
 }  // namespace hadal::engine

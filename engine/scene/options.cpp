@@ -22,7 +22,8 @@ constexpr std::array<Text, 4> kPrecisions = {"auto", "float", "float-pair", "dou
 constexpr std::array<Text, 5> kMethods = {"auto", "direct", "perturbation", "series", "exact"};
 constexpr std::array<Text, 3> kCacheModes = {"auto", "on", "off"};
 constexpr std::array<Text, 5> kChannelNames = {"N", "NF", "T", "DEX", "DEY"};
-constexpr std::array kChannelFields = {&Channels::count, &Channels::fraction, &Channels::phase, &Channels::distance_x, &Channels::distance_y};
+constexpr std::array kChannelFields = {&Channels::count, &Channels::fraction, &Channels::phase,
+                                       &Channels::distance_x, &Channels::distance_y};
 
 std::string as_word(Text text) { return boost::to_lower_copy(boost::trim_copy(std::string(text))); }
 
@@ -34,7 +35,9 @@ std::vector<std::string> split(Text text, Text separators) {
 template <class Choice>
 Choice read_choice(Text key, Text text, std::span<const Text> names) {
   const auto found = std::ranges::find(names, as_word(text), as_word);
-  if (found == names.end()) throw InputError(fmt::format("{}: {} is not one of {}", key, excerpt(text), fmt::join(names, ", ")));
+  if (found == names.end())
+    throw InputError(
+        fmt::format("{}: {} is not one of {}", key, excerpt(text), fmt::join(names, ", ")));
   return static_cast<Choice>(found - names.begin());
 }
 
@@ -43,45 +46,74 @@ int read_int(Text key, Text text, int least, int most = std::numeric_limits<int>
 }
 
 void set_iterations(Scene& scene, Text text) {
-  scene.iterations = as_word(text) == "auto" ? std::nullopt : std::optional(read_whole("iterations", text, 1, kMostIterations));
+  scene.iterations = as_word(text) == "auto"
+                         ? std::nullopt
+                         : std::optional(read_whole("iterations", text, 1, kMostIterations));
 }
 
 void set_size(Scene& scene, Text text) {
   const auto sides = split(boost::replace_all_copy(std::string(text), "\u00d7", "x"), "xX");
-  if (sides.size() != 2) throw InputError(fmt::format("size: {} is not WIDTHxHEIGHT, as in 1920x1080", excerpt(text)));
+  if (sides.size() != 2)
+    throw InputError(fmt::format("size: {} is not WIDTHxHEIGHT, as in 1920x1080", excerpt(text)));
   scene.width = read_int("size", sides[0], 1, kLongestSide);
   scene.height = read_int("size", sides[1], 1, kLongestSide);
 }
 
 void set_channels(Scene& scene, Text text) {
   Channels channels = {false, false, false, false, false};
-  for (const auto& name : split(text, ",")) channels.*kChannelFields.at(read_choice<size_t>("channels", name, kChannelNames)) = true;
+  for (const auto& name : split(text, ","))
+    channels.*kChannelFields.at(read_choice<size_t>("channels", name, kChannelNames)) = true;
   scene.channels = channels;
 }
 
 void set_devices(Scene& scene, Text text) {
   scene.devices.clear();
   if (as_word(text) == "all") return;
-  for (const auto& number : split(text, ",")) scene.devices.push_back(read_int("devices", number, 0));
+  for (const auto& number : split(text, ","))
+    scene.devices.push_back(read_int("devices", number, 0));
 }
 
 constexpr std::array kOptions = {
-    Option{"re", "X", "Real part of the centre, of any length", [](Scene& scene, Text text) { scene.re = read_decimal("re", text); }},
-    Option{"im", "Y", "Imaginary part of the centre", [](Scene& scene, Text text) { scene.im = read_decimal("im", text); }},
-    Option{"zoom", "Z", "The picture is 4/Z high; 1e5000 is fine", [](Scene& scene, Text text) { scene.zoom = read_decimal("zoom", text); }},
+    Option{"re", "X", "Real part of the centre, of any length",
+           [](Scene& scene, Text text) { scene.re = read_decimal("re", text); }},
+    Option{"im", "Y", "Imaginary part of the centre",
+           [](Scene& scene, Text text) { scene.im = read_decimal("im", text); }},
+    Option{"zoom", "Z", "The picture is 4/Z high; 1e5000 is fine",
+           [](Scene& scene, Text text) { scene.zoom = read_decimal("zoom", text); }},
     Option{"iterations", "N|auto", "Iteration limit (auto)", set_iterations},
     Option{"size", "WxH", "Size in pixels (1920x1080)", set_size},
-    Option{"formula", "NAME", "mandelbrot", [](Scene& scene, Text text) { scene.formula = as_word(text); }},
-    Option{"power", "P", "2", [](Scene& scene, Text text) { scene.power = read_int("power", text, 2); }},
-    Option{"julia", "RE,IM", "", [](Scene& /*scene*/, Text /*text*/) { throw InputError("julia: this version of Hadal draws no Julia sets"); }},
-    Option{"escape-radius", "R", "From 2 up (625)", [](Scene& scene, Text text) { scene.escape_radius = read_real("escape-radius", text); }},
+    Option{"formula", "NAME", "mandelbrot",
+           [](Scene& scene, Text text) { scene.formula = as_word(text); }},
+    Option{"power", "P", "2",
+           [](Scene& scene, Text text) { scene.power = read_int("power", text, 2); }},
+    Option{"julia", "RE,IM", "",
+           [](Scene& /*scene*/, Text /*text*/) {
+             throw InputError("julia: this version of Hadal draws no Julia sets");
+           }},
+    Option{"escape-radius", "R", "From 2 up (625)",
+           [](Scene& scene, Text text) { scene.escape_radius = read_real("escape-radius", text); }},
     Option{"channels", "LIST", "What an EXR holds (N,NF,T,DEX,DEY)", set_channels},
-    Option{"backend", "NAME", "auto, cpu, cuda or cuda-on-host", [](Scene& scene, Text text) { scene.backend = read_choice<Backend>("backend", text, kBackends); }},
-    Option{"precision", "NAME", "auto, float, float-pair or double", [](Scene& scene, Text text) { scene.precision = read_choice<Precision>("precision", text, kPrecisions); }},
-    Option{"method", "NAME", "auto, direct, perturbation, series or exact", [](Scene& scene, Text text) { scene.method = read_choice<Method>("method", text, kMethods); }},
-    Option{"threads", "N", "CPU threads (0: every core)", [](Scene& scene, Text text) { scene.threads = read_int("threads", text, 0, kMostThreads); }},
+    Option{"backend", "NAME", "auto, cpu, cuda or cuda-on-host",
+           [](Scene& scene, Text text) {
+             scene.backend = read_choice<Backend>("backend", text, kBackends);
+           }},
+    Option{"precision", "NAME", "auto, float, float-pair or double",
+           [](Scene& scene, Text text) {
+             scene.precision = read_choice<Precision>("precision", text, kPrecisions);
+           }},
+    Option{"method", "NAME", "auto, direct, perturbation, series or exact",
+           [](Scene& scene, Text text) {
+             scene.method = read_choice<Method>("method", text, kMethods);
+           }},
+    Option{"threads", "N", "CPU threads (0: every core)",
+           [](Scene& scene, Text text) {
+             scene.threads = read_int("threads", text, 0, kMostThreads);
+           }},
     Option{"devices", "LIST", "GPUs to share the frame, by number (all)", set_devices},
-    Option{"cache", "WHEN", "Keep the reference on disk: on, off, or auto for one over 30 s", [](Scene& scene, Text text) { scene.cache = read_choice<Cache>("cache", text, kCacheModes); }},
+    Option{"cache", "WHEN", "Keep the reference on disk: on, off, or auto for one over 30 s",
+           [](Scene& scene, Text text) {
+             scene.cache = read_choice<Cache>("cache", text, kCacheModes);
+           }},
 };
 
 }  // namespace
@@ -89,7 +121,9 @@ constexpr std::array kOptions = {
 std::span<const Option> scene_options() { return kOptions; }
 
 std::string_view name_of(Backend backend) { return kBackends.at(static_cast<size_t>(backend)); }
-std::string_view name_of(Precision precision) { return kPrecisions.at(static_cast<size_t>(precision)); }
+std::string_view name_of(Precision precision) {
+  return kPrecisions.at(static_cast<size_t>(precision));
+}
 std::string_view name_of(Method method) { return kMethods.at(static_cast<size_t>(method)); }
 
 }  // namespace hadal::engine
@@ -102,5 +136,6 @@ void hadal::set_option(Scene& scene, std::string_view key, std::string_view valu
   for (const engine::Option& option : options) {
     if (!option.help.empty()) keys.push_back(option.key);
   }
-  throw InputError(fmt::format("unknown key {}; the keys are {}", engine::excerpt(key), fmt::join(keys, ", ")));
+  throw InputError(
+      fmt::format("unknown key {}; the keys are {}", engine::excerpt(key), fmt::join(keys, ", ")));
 }

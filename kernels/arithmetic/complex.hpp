@@ -55,7 +55,8 @@ HADAL_FN Complex<Real> operator*(const Complex<Real>& a, const Real& b) {
 }
 
 template <class Real>
-HADAL_FN Complex<Real> mul_add(const Complex<Real>& a, const Complex<Real>& b, const Complex<Real>& c) {
+HADAL_FN Complex<Real> mul_add(const Complex<Real>& a, const Complex<Real>& b,
+                               const Complex<Real>& c) {
   return {mul_add(a.re, b.re, neg_mul_add(a.im, b.im, c.re)),
           mul_add(a.re, b.im, mul_add(a.im, b.re, c.im))};
 }

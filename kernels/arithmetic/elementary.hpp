@@ -12,7 +12,8 @@ template <int kTerms, int kStep, class Word>
 HADAL_FN Word odd_series(const Word& x) {
   const Word square = kStep > 0 ? x * x : -(x * x);
   Word sum(1.0 / (2 * kTerms - 1));
-  for (int term = kTerms - 2; term >= 0; --term) sum = mul_add(sum, square, Word(1.0 / (2 * term + 1)));
+  for (int term = kTerms - 2; term >= 0; --term)
+    sum = mul_add(sum, square, Word(1.0 / (2 * term + 1)));
   return sum * x;
 }
 
@@ -33,7 +34,8 @@ HADAL_FN Word turns(const Complex<Word>& z) {
   const Word small = min_of(x, y);
   const Word large = max_of(x, y);
   const auto diagonal = small > large * Word(std::numbers::sqrt2 - 1);
-  const Word tangent = select(diagonal, small - large, small) / select(diagonal, small + large, large);
+  const Word tangent =
+      select(diagonal, small - large, small) / select(diagonal, small + large, large);
   Word angle = mul_add(odd_series<8, -1>(tangent), Word(std::numbers::inv_pi / 2),
                        select(diagonal, Word(0.125), Word(0)));
   angle = select(y > x, Word(0.25) - angle, angle);

@@ -76,7 +76,9 @@ HADAL_FN FloatPair operator*(FloatPair a, FloatPair b) {
   return ordered_sum(product.high, product.low);
 }
 
-HADAL_FN FloatPair mul_add(FloatPair a, FloatPair b, FloatPair c) { return loose_product(a, b) + c; }
+HADAL_FN FloatPair mul_add(FloatPair a, FloatPair b, FloatPair c) {
+  return loose_product(a, b) + c;
+}
 HADAL_FN FloatPair neg_mul_add(FloatPair a, FloatPair b, FloatPair c) { return mul_add(-a, b, c); }
 HADAL_FN FloatPair twice(FloatPair a) { return {a.high + a.high, a.low + a.low}; }
 HADAL_FN float leading(FloatPair a) { return a.high; }

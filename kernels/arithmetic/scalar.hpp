@@ -97,7 +97,8 @@ HADAL_FN int32_t exponent_of(T x) {
 template <std::floating_point T>
 HADAL_FN T shifted(T x, int32_t by) {
   using Traits = NumberTraits<T>;
-  const typename Traits::Bits biased = max_of(min_of(by, +Traits::kBias), -Traits::kBias) + Traits::kBias;
+  const typename Traits::Bits biased =
+      max_of(min_of(by, +Traits::kBias), -Traits::kBias) + Traits::kBias;
   const auto bits = biased << (Traits::kDigits - 1);
   T factor = 0;
   memcpy(&factor, &bits, sizeof factor);

@@ -24,7 +24,8 @@ HADAL_FN Wide<Value, Int> normalised(const Value& mantissa, const Int& exponent)
   const auto size = magnitude(mantissa);
   const Int excess = exponent_of(size);
   const Int bounded = max_of(min_of(exponent + excess, Int(-kZeroExponent)), Int(+kZeroExponent));
-  return {shifted(mantissa, -excess), select(size == decltype(size)(0), Int(+kZeroExponent), bounded)};
+  return {shifted(mantissa, -excess),
+          select(size == decltype(size)(0), Int(+kZeroExponent), bounded)};
 }
 
 template <class Value, class Int>
@@ -66,7 +67,8 @@ HADAL_FN Wide<Value, Int> twice(const Wide<Value, Int>& x) {
 }
 
 template <class Mask, class Value, class Int>
-HADAL_FN Wide<Value, Int> select(const Mask& mask, const Wide<Value, Int>& yes, const Wide<Value, Int>& no) {
+HADAL_FN Wide<Value, Int> select(const Mask& mask, const Wide<Value, Int>& yes,
+                                 const Wide<Value, Int>& no) {
   return {select(mask, yes.mantissa, no.mantissa), select(mask, yes.exponent, no.exponent)};
 }
 

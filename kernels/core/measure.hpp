@@ -23,8 +23,10 @@ HADAL_FN Complex<Word> distance_estimate(const Complex<Word>& z, const Word& log
   const Word factor = log2_norm * Word(std::numbers::ln2 / 2) / slope_norm;
   const auto distance = normalised(conjugate(z) * slope.mantissa * factor, -slope.exponent);
   const Int exponent = max_of(min_of(distance.exponent, Int(kMaxExponent)), Int(-kMaxExponent));
-  const Word extreme = shifted(Word(1), select(slope_norm < Word(1), Int(kMaxExponent), Int(-kMaxExponent)));
-  return select(slope_norm >= Word(1), shifted(distance.mantissa, exponent), Complex<Word>{extreme, Word(0)});
+  const Word extreme =
+      shifted(Word(1), select(slope_norm < Word(1), Int(kMaxExponent), Int(-kMaxExponent)));
+  return select(slope_norm >= Word(1), shifted(distance.mantissa, exponent),
+                Complex<Word>{extreme, Word(0)});
 }
 
 // The values of pixels that reached kEscaped. Stages overrun the limit, so a count may lie past it.
@@ -34,7 +36,7 @@ HADAL_FN auto measure(const Kernel& kernel, const typename Kernel::Pixel& pixel,
   const Complex<Word> z = kernel.position(pixel);
   const Word log2_norm = binary_log(norm(z));
   const Word overshoot = binary_log(log2_norm * Word(kernel.job.view.inverse_log_escape));
-  const Word fraction = Word(1) - overshoot / binary_log(Word(+Kernel::Formula::kPower));
+  const Word fraction = neg_mul_add(overshoot, Word(1 / Kernel::Formula::kLog2Power), Word(1));
   Sample<typename Kernel::Lanes::Count, Word> sample = {
       pixel.count, max_of(min_of(fraction, Word(1)), Word(0)), Word(0), complex_zero<Word>()};
   if (wants_phase) sample.phase = turns(z);

@@ -22,7 +22,7 @@ struct OneRow {
     return (row->*array)[index];
   }
 
-  [[nodiscard]] HADAL_FN int largest(int32_t Row::*field) const { return row->*field; }
+  [[nodiscard]] HADAL_FN uint32_t union_of(uint32_t Row::*field) const { return row->*field; }
 };
 
 // What a lane type provides; cpu/vector_lanes.hpp is the other.
@@ -45,12 +45,21 @@ struct OneLane {
     return table.rows[index];
   }
 
-  // Calls `use` with an accessor for each lane's row.
+  // Calls `use` with an accessor for each lane's row, which is row_of[key].
   template <class Row, class Use>
-  HADAL_FN static auto with_rows(const Table<Row>& table, Int index, Use use) {
-    return use(OneRow<Row>{table.rows + index});
+  HADAL_FN static auto with_rows(const Table<Row>& table, const Table<int32_t>& row_of, Int key,
+                                 Use use) {
+    return use(OneRow<Row>{table.rows + row_of.rows[key]});
   }
 };
+
+template <int kStage = kFirstWorkingStage, class Kernel>
+HADAL_FN int run_stage(const Kernel& kernel, typename Kernel::Pixel& pixel, int stage) {
+  if constexpr (kStage + 1 < Kernel::kStages) {
+    if (stage != kStage) return run_stage<kStage + 1>(kernel, pixel, stage);
+  }
+  return kernel.template advance<kStage>(pixel);
+}
 
 // One pass over the working stages, in order, so that a warp's threads meet again after each.
 template <int kStage = kFirstWorkingStage, class Kernel>
@@ -61,8 +70,10 @@ HADAL_FN int run_round(const Kernel& kernel, typename Kernel::Pixel& pixel, int 
 }
 
 template <class Kernel>
-HADAL_FN int run_rounds(const Kernel& kernel, typename Kernel::Pixel& pixel, int stage, int rounds) {
-  for (; rounds > 0 && stage >= kFirstWorkingStage; --rounds) stage = run_round(kernel, pixel, stage);
+HADAL_FN int run_rounds(const Kernel& kernel, typename Kernel::Pixel& pixel, int stage,
+                        int rounds) {
+  for (; rounds > 0 && stage >= kFirstWorkingStage; --rounds)
+    stage = run_round(kernel, pixel, stage);
   return stage;
 }
 

@@ -27,8 +27,8 @@ struct PerturbationKernel {
   static constexpr int kStages = kFullStep + 1;
 
   static constexpr int kCruiseSteps = 32;
-  // Mantissas drift by up to 2^±kDrift between full steps. A sixth of the exponent range leaves room
-  // for a product, and for its norm or its second word.
+  // Mantissas drift by up to 2^±kDrift between full steps. A sixth of the exponent range leaves
+  // room for a product, and for its norm or its second word.
   static constexpr int kDrift = NumberTraits<Number>::kBias / 6;
 
   struct Pixel {
@@ -71,7 +71,9 @@ struct PerturbationKernel {
   }
 
   // An escape rebases, so delta is z itself.
-  [[nodiscard]] HADAL_FN Complex<Word> position(const Pixel& pixel) const { return leading(pixel.delta.mantissa); }
+  [[nodiscard]] HADAL_FN Complex<Word> position(const Pixel& pixel) const {
+    return leading(pixel.delta.mantissa);
+  }
 
   [[nodiscard]] HADAL_FN Wide<Complex<Word>, Int> derivative(const Pixel& pixel) const {
     return {leading(pixel.derivative.mantissa), pixel.derivative.exponent};
@@ -102,7 +104,8 @@ struct PerturbationKernel {
     // Only an unscaled lane can rebase here, and only with enough digits left.
     const Word least_ratio = select(unscaled, Word(+kCancelledNorm<Number>), Word(1));
     Real dc(0);
-    if constexpr (kDerivative) dc = shifted(Real(job.view.pixel_size), reach - pixel.derivative.exponent);
+    if constexpr (kDerivative)
+      dc = shifted(Real(job.view.pixel_size), reach - pixel.derivative.exponent);
 
     Complex<Real>& mantissa = pixel.delta.mantissa;
     Complex<Real> reference = Lanes::look_up(job.orbit.points, pixel.reference);
@@ -111,14 +114,17 @@ struct PerturbationKernel {
     for (int step = 0; step < kCruiseSteps; ++step) {
       const Complex<Real> delta = mantissa * scale;
       const Complex<Real> next = mul_add(Formula::secant(reference, delta), mantissa, d);
-      const Complex<Real> next_reference = Lanes::look_up(job.orbit.points, pixel.reference + Int(1));
+      const Complex<Real> next_reference =
+          Lanes::look_up(job.orbit.points, pixel.reference + Int(1));
       const Complex<Real> next_delta = next * scale;
       const Complex<Real> z = next_reference + next_delta;
       const Word z_norm = norm(z);
       const Word delta_norm = norm(next_delta);
-      moving = z_norm <= Word(job.view.escape_norm) && z_norm >= delta_norm * least_ratio && in_range(norm(next));
+      moving = z_norm <= Word(job.view.escape_norm) && z_norm >= delta_norm * least_ratio &&
+               in_range(norm(next));
       if constexpr (kDerivative) {
-        const Complex<Real> slope = mul_add(Formula::slope(reference + delta), pixel.derivative.mantissa, dc);
+        const Complex<Real> slope =
+            mul_add(Formula::slope(reference + delta), pixel.derivative.mantissa, dc);
         moving = moving && in_range(norm(slope));
         pixel.derivative.mantissa = select(moving, slope, pixel.derivative.mantissa);
       }
@@ -136,22 +142,26 @@ struct PerturbationKernel {
 
   [[nodiscard]] HADAL_FN ReferencePoint reference_at(const Int& index) const {
     using Row = Landmark<Number>;
-    const Int landmark = Lanes::look_up(job.orbit.landmark_of_point, index);
-    const Mask is_landmark = landmark > Int(0);
     const Complex<Real> point = Lanes::look_up(job.orbit.points, index);
-    return Lanes::with_rows(job.orbit.landmarks, landmark, [&](const auto& rows) {
-      return ReferencePoint{normalised(select(is_landmark, rows.get(&Row::mantissa), point), rows.get(&Row::exponent)),
-                            is_landmark,
-                            {rows.get(&Row::margin), rows.get(&Row::margin_exponent)}};
-    });
+    const Mask is_landmark = !(norm(point) >= Word(0));
+    return Lanes::with_rows(
+        job.orbit.landmarks, job.orbit.landmark_of_point, index, [&](const auto& rows) {
+          return ReferencePoint{normalised(select(is_landmark, rows.get(&Row::mantissa), point),
+                                           rows.get(&Row::exponent)),
+                                is_landmark,
+                                {rows.get(&Row::margin), rows.get(&Row::margin_exponent)}};
+        });
   }
 
-  // The sign of (|Z|^2 - R^2) + Re(conj(2Z + delta) delta), which sees a delta that Z + delta drops.
+  // The sign of (|Z|^2 - R^2) + Re(conj(2Z + delta) delta), which sees a delta that Z + delta
+  // drops.
   HADAL_FN static Mask past_margin(const ReferencePoint& reference, const Scaled& delta) {
     const Scaled sum = twice(reference.z) + delta;
-    const Wide<Real, Int> growth = {(conjugate(sum.mantissa) * delta.mantissa).re, sum.exponent + delta.exponent};
+    const Wide<Real, Int> growth = {(conjugate(sum.mantissa) * delta.mantissa).re,
+                                    sum.exponent + delta.exponent};
     const Int exponent = max_of(growth.exponent, reference.margin.exponent);
-    return leading(in_units_of(growth, exponent) + in_units_of(reference.margin, exponent)) > Word(0);
+    return leading(in_units_of(growth, exponent) + in_units_of(reference.margin, exponent)) >
+           Word(0);
   }
 
   HADAL_FN Int full_step(Pixel& pixel) const {
@@ -172,13 +182,15 @@ struct PerturbationKernel {
                          (!to.is_landmark && norm(plain(z)) > Word(job.view.escape_norm));
     const Word z_norm = norm(in_units_of(z, delta.exponent));
     const Word delta_norm = norm(delta.mantissa);
-    const Mask rebase = escaped || z_norm < delta_norm || pixel.reference == Int(job.orbit.points.size - 1);
+    const Mask rebase =
+        escaped || z_norm < delta_norm || pixel.reference == Int(job.orbit.points.size - 1);
     delta = select(rebase, z, delta);
     pixel.reference = select(rebase, Int(0), pixel.reference);
     pixel.delta = select(delta.exponent > Int(-kDrift / 2), Scaled{plain(delta), Int(0)}, delta);
 
     const Mask cancelled = z_norm < delta_norm * Word(+kCancelledNorm<Number>);
-    return select(cancelled, Int(+kGlitched), select(escaped, Int(+kEscaped), unless_at_limit(pixel, Int(+kCruise))));
+    return select(cancelled, Int(+kGlitched),
+                  select(escaped, Int(+kEscaped), unless_at_limit(pixel, Int(+kCruise))));
   }
 };
 

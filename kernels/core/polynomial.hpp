@@ -14,9 +14,11 @@ struct PolynomialValue {
 
 // The sum of terms[first + i] w^i for i up to `degree`, with its derivative if kSlopes.
 template <bool kSlopes, class Rows, class Real>
-HADAL_FN PolynomialValue<Real> horner(const Rows& rows, int first, int degree, const Complex<Real>& w) {
+HADAL_FN PolynomialValue<Real> horner(const Rows& rows, int first, int degree,
+                                      const Complex<Real>& w) {
   using Row = typename Rows::Row;
-  PolynomialValue<Real> sum = {rows.get(&Row::terms, first + degree), complex_zero<Real>(), complex_zero<Real>()};
+  PolynomialValue<Real> sum = {rows.get(&Row::terms, first + degree), complex_zero<Real>(),
+                               complex_zero<Real>()};
   for (int i = degree - 1; i >= 0; --i) {
     if constexpr (kSlopes) sum.by_w = mul_add(sum.by_w, w, sum.value);
     sum.value = mul_add(sum.value, w, rows.get(&Row::terms, first + i));
@@ -24,16 +26,18 @@ HADAL_FN PolynomialValue<Real> horner(const Rows& rows, int first, int degree, c
   return sum;
 }
 
-// A rung's series in w and y. Lanes share the highest degree among them; the others' extra terms are
-// zero and change no bit.
+// A rung's series in w and y. Lanes share the highest degree among them; the others' extra terms
+// are zero and change no bit.
 template <bool kSlopes, class Rows, class Real>
-HADAL_FN PolynomialValue<Real> evaluate_rung(const Rows& rungs, const Complex<Real>& w, const Complex<Real>& y) {
+HADAL_FN PolynomialValue<Real> evaluate_rung(const Rows& rungs, const Complex<Real>& w,
+                                             const Complex<Real>& y) {
   using Row = typename Rows::Row;
-  PolynomialValue<Real> pure = horner<kSlopes>(rungs, 0, rungs.largest(&Row::degree), w);
-  const int offset_degree = rungs.largest(&Row::offset_degree);
+  const uint32_t shape = rungs.union_of(&Row::shape);
+  PolynomialValue<Real> pure = horner<kSlopes>(rungs, 0, shape_degree(shape, 0), w);
+  const int offset_degree = shape_degree(shape, 2);
   if (offset_degree == 0) return pure;
 
-  const int mixed_degree = rungs.largest(&Row::mixed_degree);
+  const int mixed_degree = shape_degree(shape, 1);
   PolynomialValue<Real> sum = {complex_zero<Real>(), complex_zero<Real>(), complex_zero<Real>()};
   const auto add_row = [&](const PolynomialValue<Real>& row) {
     if constexpr (kSlopes) {
@@ -42,7 +46,8 @@ HADAL_FN PolynomialValue<Real> evaluate_rung(const Rows& rungs, const Complex<Re
     }
     sum.value = mul_add(sum.value, y, row.value);
   };
-  for (int j = offset_degree; j > 0; --j) add_row(horner<kSlopes>(rungs, term_index(0, j), mixed_degree - j, w));
+  for (int j = offset_degree; j > 0; --j)
+    add_row(horner<kSlopes>(rungs, term_index(0, j), mixed_degree - j, w));
   add_row(pure);
   return sum;
 }

@@ -25,18 +25,24 @@ struct SeriesKernel {
 
   static constexpr int kJump = kFirstWorkingStage;  // One rung.
   static constexpr int kWalk = kJump + 1;           // Bare steps, each one tested.
-  static constexpr int kSprint = kWalk + 1;         // Bare steps, tested together and undone if need be.
-  static constexpr int kProve = kSprint + 1;        // Moves of either kind, in search of a trap.
+  static constexpr int kLeap = kWalk + 1;     // Many bare steps at once, if z is in a slow spiral.
+  static constexpr int kSprint = kLeap + 1;   // Bare steps, tested together and undone if need be.
+  static constexpr int kProve = kSprint + 1;  // Moves of either kind, in search of a trap.
   static constexpr int kStages = kProve + 1;
 
-  // A walk or a jump is one unit of effort. A sprint runs twice as fast as a walk but is wasted when
-  // it fails, so it is tried only once as many steps have gone by without an event.
+  // A walk or a jump is one unit of effort. A sprint runs twice as fast as a walk but is wasted
+  // when it fails, so it is tried only once as many steps have gone by without an event.
   static constexpr int kWalkSteps = 16;
   static constexpr int kWalksPerSprint = 4;
   static constexpr int kSprintSteps = kWalkSteps * kWalksPerSprint;
-  // A trap is sought each time the effort doubles, from a start that most escaping pixels never
-  // reach, for one step in 32 or one jump in 8. That adds about a tenth to a long orbit's time.
-  static constexpr int kFirstProofEffort = 32;
+  // After a look for a spiral that finds none, a pixel sprints this many times.
+  static constexpr int kSprintsPerLook = 3;
+  // A trap is sought as the effort reaches 32, which most escaping pixels never do, and at each
+  // fourfold after. A move costs twenty times more there, so an attempt lasts 16 steps or 4 jumps,
+  // growing to one step in 256. That adds under a tenth to a long orbit's time.
+  static constexpr int kProofEfforts = 0x2AAAAAA0;
+  static constexpr int kLeastProofBudget = 16;
+  static constexpr int kEffortPerProofStep = 16;
   static constexpr int kProofJumpCost = 4;
   static constexpr int kProofMoves = 16;
   static constexpr int kEffortMask = (1 << 30) - 1;
@@ -48,7 +54,8 @@ struct SeriesKernel {
     // dz per pixel, under z's exponent.
     [[no_unique_address]] std::conditional_t<kDerivative, Complex<Real>, NoDerivative> derivative;
     Count count;
-    // Walks since the last jump or failed sprint.
+    // Walks since the last jump or failed sprint; past kWalksPerSprint, sprints since the last
+    // look.
     Int streak;
     Int effort;
     Trap<Lanes> trap;
@@ -89,6 +96,9 @@ struct SeriesKernel {
     } else if constexpr (kStage == kWalk) {
       walk(pixel);
       return after_effort(pixel, 1);
+    } else if constexpr (kStage == kLeap) {
+      leap(pixel);
+      return after_effort(pixel, 1);
     } else if constexpr (kStage == kSprint) {
       has_ladder() ? sprint<true>(pixel) : sprint<false>(pixel);
       return after_effort(pixel, kWalksPerSprint);
@@ -97,18 +107,23 @@ struct SeriesKernel {
     }
   }
 
-  // Where a pixel goes from its present state. A pixel that stopped at the limit continues from here
-  // once the limit is raised.
+  // Where a pixel goes from its present state. A pixel that stopped at the limit continues from
+  // here once the limit is raised.
   [[nodiscard]] HADAL_FN Int next_stage(const Pixel& pixel) const {
     Int stage = select(pixel.streak < Int(+kWalksPerSprint), Int(+kWalk), Int(+kSprint));
+    if (job.spirals.centres.size > 0)
+      stage = select(pixel.streak == Int(+kWalksPerSprint), Int(+kLeap), stage);
     stage = select(wants_jump(pixel), Int(+kJump), stage);
     stage = select(pixel.count >= Count(job.view.limit), Int(+kUnfinished), stage);
     stage = select(has_escaped(pixel), Int(+kEscaped), stage);
     if (!job.ladder.confirm_escape) return stage;
-    return select(stage < Int(+kFirstWorkingStage) && escape_in_doubt(pixel), Int(+kGlitched), stage);
+    return select(stage < Int(+kFirstWorkingStage) && escape_in_doubt(pixel), Int(+kGlitched),
+                  stage);
   }
 
-  [[nodiscard]] HADAL_FN Complex<Word> position(const Pixel& pixel) const { return leading(pixel.z.mantissa); }
+  [[nodiscard]] HADAL_FN Complex<Word> position(const Pixel& pixel) const {
+    return leading(pixel.z.mantissa);
+  }
 
   [[nodiscard]] HADAL_FN Wide<Complex<Word>, Int> derivative(const Pixel& pixel) const {
     return {leading(pixel.derivative), Int(0)};
@@ -142,7 +157,8 @@ struct SeriesKernel {
   }
 
   [[nodiscard]] HADAL_FN Complex<Real> parameter(const Pixel& pixel) const {
-    return complex_cast<Real>(job.view.centre) + shifted(pixel.offset, Int(job.view.reach_exponent));
+    return complex_cast<Real>(job.view.centre) +
+           shifted(pixel.offset, Int(job.view.reach_exponent));
   }
 
   [[nodiscard]] HADAL_FN Real parameter_per_pixel() const {
@@ -151,34 +167,46 @@ struct SeriesKernel {
 
   HADAL_FN Int after_effort(Pixel& pixel, int effort) const {
     const Int before = pixel.effort;
-    const Int first(job.view.seek_traps ? +kFirstProofEffort : kEffortMask + 1);
     pixel.effort = (before + Int(effort)) & Int(+kEffortMask);
-    const Mask doubled = (before ^ pixel.effort) > before && pixel.effort >= first;
+    const Mask new_top_bit = (before ^ pixel.effort) > before;
+    const Mask due =
+        new_top_bit && (pixel.effort & Int(job.view.seek_traps ? +kProofEfforts : 0)) > Int(0);
     const Int stage = next_stage(pixel);
-    pixel.trap.set(pixel.z, pixel.effort);
-    return select(doubled && stage >= Int(+kFirstWorkingStage), Int(+kProve), stage);
+    pixel.trap.set(pixel.z, max_of(pixel.effort, Int(kLeastProofBudget * kEffortPerProofStep)));
+    return select(due && stage >= Int(+kFirstWorkingStage), Int(+kProve), stage);
   }
 
-  HADAL_FN void step_where(const Mask& moving, Pixel& pixel, const Complex<Real>& c, const Real& dc) const {
+  HADAL_FN void step_where(const Mask& moving, Pixel& pixel, const Complex<Real>& c,
+                           const Real& dc) const {
     Complex<Real>& z = pixel.z.mantissa;
     if constexpr (kDerivative) {
-      pixel.derivative = select(moving, mul_add(Formula::slope(z), pixel.derivative, dc), pixel.derivative);
+      pixel.derivative =
+          select(moving, mul_add(Formula::slope(z), pixel.derivative, dc), pixel.derivative);
     }
     z = select(moving, Formula::step(z, c), z);
   }
 
+  // z runs on past an event while the pixel stops following it, which keeps the test out of the
+  // chain of operations that each step must wait for.
   HADAL_FN void walk(Pixel& pixel) const {
     const Complex<Real> c = parameter(pixel);
     const Real dc = parameter_per_pixel();
     const Word low(job.ladder.jump_norm);
     const Word high(job.view.escape_norm);
+    Complex<Real> z = pixel.z.mantissa;
+    auto derivative = pixel.derivative;
     Int steps(0);
     for (int step = 0; step < kWalkSteps; ++step) {
-      const Word size = norm(pixel.z.mantissa);
-      const Mask moving = size >= low && size <= high;
-      if (Lanes::all_stopped(moving, step)) break;
-      step_where(moving, pixel, c, dc);
+      const Word size = norm(z);
+      const Mask moving = size >= low && size <= high && steps == Int(step);
+      if constexpr (kDerivative) {
+        derivative = mul_add(Formula::slope(z), derivative, dc);
+        pixel.derivative = select(moving, derivative, pixel.derivative);
+      }
+      z = Formula::step(z, c);
+      pixel.z.mantissa = select(moving, z, pixel.z.mantissa);
       steps = Lanes::count_where(moving, steps);
+      if (Lanes::all_stopped(moving, step)) break;
     }
     pixel.count = pixel.count + Count(steps);
     pixel.streak = pixel.streak + Int(1);
@@ -203,7 +231,42 @@ struct SeriesKernel {
     pixel.z.mantissa = select(clear, z, pixel.z.mantissa);
     if constexpr (kDerivative) pixel.derivative = select(clear, derivative, pixel.derivative);
     pixel.count = pixel.count + Count(select(clear, Int(+kSprintSteps), Int(0)));
-    pixel.streak = select(clear, pixel.streak, Int(0));
+    const Mask look_next = pixel.streak == Int(kWalksPerSprint + kSprintsPerLook);
+    pixel.streak =
+        select(clear, select(look_next, Int(+kWalksPerSprint), pixel.streak + Int(1)), Int(0));
+  }
+
+  // The entry of leap_of_level for z.
+  [[nodiscard]] HADAL_FN Int spiral_level(const Complex<Real>& z) const {
+    static_assert(kLeapLevelsPerOctave == 4, "levels are the exponents of |w|^4");
+    Int entry(0);
+    for (int32_t number = 0; number < job.spirals.centres.size; ++number) {
+      const SpiralCentre<Number>& centre = job.spirals.centres.rows[number];
+      const Word size = norm(z - complex_cast<Real>(centre.point)) * Word(centre.inverse_norm);
+      const Int level = min_of(Int(-1) - exponent_of(size * size), Int(kLeapLevels - 1));
+      entry = select(size < Word(1), Int(1 + number * kLeapLevels) + level, entry);
+    }
+    return entry;
+  }
+
+  HADAL_FN void leap(Pixel& pixel) const {
+    using Row = Leap<Number>;
+    Complex<Real>& z = pixel.z.mantissa;
+    pixel.streak = pixel.streak + Int(1);
+    Lanes::with_rows(
+        job.spirals.leaps, job.spirals.leap_of_level, spiral_level(z), [&](const auto& leaps) {
+          const Count length = leaps.get(&Row::length);
+          const Mask found = length >= Count(1);
+          if (!any(found)) return;
+          const Real scale = leaps.get(&Row::scale);
+          const auto landed =
+              horner<kDerivative>(leaps, 0, kLeapDegree, (z - leaps.get(&Row::terms, 0)) * scale);
+          if constexpr (kDerivative)
+            pixel.derivative =
+                select(found, landed.by_w * pixel.derivative * scale, pixel.derivative);
+          z = select(found, landed.value, z);
+          pixel.count = pixel.count + length;
+        });
   }
 
   template <bool kGain>
@@ -211,8 +274,9 @@ struct SeriesKernel {
     const Table<int32_t>& levels = job.ladder.rung_of_level;
     // The greatest level with |z|^2 < 2^-level.
     const Int level = Int(-1) - exponent_of(norm(pixel.z.mantissa)) - twice(pixel.z.exponent);
-    const Int rung = Lanes::look_up(levels, max_of(min_of(level, Int(levels.size - 1)), Int(0)));
-    return Lanes::with_rows(job.ladder.rungs, rung, [&](const auto& rungs) { return jump_along<kGain>(rungs, pixel); });
+    const Int bounded = max_of(min_of(level, Int(levels.size - 1)), Int(0));
+    return Lanes::with_rows(job.ladder.rungs, levels, bounded,
+                            [&](const auto& rungs) { return jump_along<kGain>(rungs, pixel); });
   }
 
   template <bool kGain, class Rows>
@@ -222,7 +286,8 @@ struct SeriesKernel {
     const Int scale = twice(pixel.z.exponent) + rungs.get(&Row::level);
     const Complex<Real> x = shifted(Formula::power(z), scale);
     const Complex<Real> tilt = rungs.get(&Row::tilt);
-    const auto landed = evaluate_rung<kDerivative || kGain>(rungs, mul_add(tilt, pixel.offset, x), pixel.offset);
+    const auto landed = evaluate_rung < kDerivative ||
+                        kGain > (rungs, mul_add(tilt, pixel.offset, x), pixel.offset);
     const Word landed_norm = norm(landed.value);
 
     const Int exponent = rungs.get(&Row::exponent);
@@ -236,9 +301,15 @@ struct SeriesKernel {
     pixel.z = {shifted(landed.value, flatten), exponent - flatten};
     pixel.count = pixel.count + rungs.get(&Row::length);
 
-    Landing landing = {landed_norm < norm(rungs.get(&Row::terms, 0)) * Word(+kCancelledNorm<Number>), Word(0)};
+    // The constant term's norm is under 8, so it seldom needs fetching again.
+    Landing landing = {landed_norm < Word(8 * kCancelledNorm<Number>), Word(0)};
+    if (any(landing.cancelled)) {
+      landing.cancelled =
+          landed_norm < norm(rungs.get(&Row::terms, 0)) * Word(+kCancelledNorm<Number>);
+    }
     if constexpr (kGain) {
-      landing.gain_norm = norm(landed.by_w) * norm(x) * Word(Formula::kPower * Formula::kPower) / landed_norm;
+      landing.gain_norm =
+          norm(landed.by_w) * norm(x) * Word(Formula::kPower * Formula::kPower) / landed_norm;
     }
     return landing;
   }
@@ -257,19 +328,22 @@ struct SeriesKernel {
 
       const Word power_norm = Formula::power(norm(pixel.z.mantissa));
       step_where(stepping, pixel, c, dc);
-      Word gain_norm = power_norm * Word(Formula::kPower * Formula::kPower) / norm(pixel.z.mantissa);
+      Word gain_norm =
+          power_norm * Word(Formula::kPower * Formula::kPower) / norm(pixel.z.mantissa);
       pixel.count = pixel.count + Count(Lanes::count_where(stepping, Int(0)));
       if (any(jumping)) {
         Pixel jumped = pixel;
         const Landing landing = jump<true>(jumped);
         pixel.z = select(jumping, jumped.z, pixel.z);
         pixel.count = select(jumping, jumped.count, pixel.count);
-        if constexpr (kDerivative) pixel.derivative = select(jumping, jumped.derivative, pixel.derivative);
+        if constexpr (kDerivative)
+          pixel.derivative = select(jumping, jumped.derivative, pixel.derivative);
         gain_norm = select(jumping, landing.gain_norm, gain_norm);
         cancelled = cancelled || (jumping && landing.cancelled);
       }
       trap.follow(moving, gain_norm);
-      trap.budget = trap.budget - select(jumping, Int(2 * kProofJumpCost), Int(2));
+      trap.budget = trap.budget - select(jumping, Int(kProofJumpCost * kEffortPerProofStep),
+                                         Int(+kEffortPerProofStep));
       trapped = trapped || (moving && trap.closes_at(pixel.z));
     }
     Int stage = next_stage(pixel);

@@ -29,7 +29,9 @@ struct Trap {
   // How much longer this attempt may go on.
   Int budget;
 
-  HADAL_FN void set(const Position& z, const Int& new_budget) { *this = {z, Word(1), Word(0), new_budget}; }
+  HADAL_FN void set(const Position& z, const Int& new_budget) {
+    *this = {z, Word(1), Word(0), new_budget};
+  }
 
   // Records a move with relative derivative |z f'(z) / f(z)|, given squared.
   HADAL_FN void follow(const Mask& moved, const Word& move_gain_norm) {

@@ -65,7 +65,8 @@ struct BatchMask {
   HADAL_FN friend BatchMask operator!(M a) { return HADAL_PARTWISE(BatchMask, Not, a); }
 
   HADAL_FN friend bool any(M a) {
-    return !hn::AllFalse(Tag<Float>(), hn::Or(hn::Or(a.part[0], a.part[1]), hn::Or(a.part[2], a.part[3])));
+    return !hn::AllFalse(Tag<Float>(),
+                         hn::Or(hn::Or(a.part[0], a.part[1]), hn::Or(a.part[2], a.part[3])));
   }
 };
 
@@ -98,9 +99,8 @@ struct Batch {
 
   template <class LaneValue>
   HADAL_FN static Batch from_lanes(LaneValue lane_value) {
-    std::array<T, kLanes> values;
-    for (int lane = 0; lane < kLanes; ++lane) values[lane] = static_cast<T>(lane_value(lane));
-    return load(values.data());
+    return make_parts<Batch>(
+        [&](int k) { return assemble(Tag<T>(), lane_value, k * kPartLanes<T>); });
   }
 
   [[nodiscard]] HADAL_FN std::array<T, kLanes> lanes() const {
@@ -124,11 +124,17 @@ struct Batch {
   HADAL_FN friend Batch magnitude(B a) { return HADAL_PARTWISE(Batch, Abs, a); }
   HADAL_FN friend Batch square_root(B a) { return HADAL_PARTWISE(Batch, Sqrt, a); }
   HADAL_FN friend Batch mul_add(B a, B b, B c) { return HADAL_PARTWISE(Batch, MulAdd, a, b, c); }
-  HADAL_FN friend Batch neg_mul_add(B a, B b, B c) { return HADAL_PARTWISE(Batch, NegMulAdd, a, b, c); }
+  HADAL_FN friend Batch neg_mul_add(B a, B b, B c) {
+    return HADAL_PARTWISE(Batch, NegMulAdd, a, b, c);
+  }
   HADAL_FN friend Batch leading(B a) { return a; }
 
-  HADAL_FN friend Mask operator==(B a, B b) { return compare([](auto x, auto y) { return hn::Eq(x, y); }, a, b); }
-  HADAL_FN friend Mask operator<(B a, B b) { return compare([](auto x, auto y) { return hn::Lt(x, y); }, a, b); }
+  HADAL_FN friend Mask operator==(B a, B b) {
+    return compare([](auto x, auto y) { return hn::Eq(x, y); }, a, b);
+  }
+  HADAL_FN friend Mask operator<(B a, B b) {
+    return compare([](auto x, auto y) { return hn::Lt(x, y); }, a, b);
+  }
   HADAL_FN friend Mask operator>(B a, B b) { return b < a; }
   HADAL_FN friend Mask operator>=(B a, B b) { return b <= a; }
   HADAL_FN friend Mask operator<=(B a, B b) {
@@ -140,14 +146,29 @@ struct Batch {
   }
 
   HADAL_FN friend Batch select(const Mask& mask, B yes, B no) {
-    return each_part<Batch>([](auto m, auto y, auto n) { return hn::IfThenElse(hn::RebindMask(Tag<T>(), m), y, n); },
-                            mask, yes, no);
+    return each_part<Batch>(
+        [](auto m, auto y, auto n) { return hn::IfThenElse(hn::RebindMask(Tag<T>(), m), y, n); },
+        mask, yes, no);
   }
 
  private:
+  // In registers: a vector loaded from lanes just stored would wait for the stores to retire.
+  template <class PieceTag, class LaneValue>
+  HADAL_FN static hn::Vec<PieceTag> assemble(PieceTag tag, LaneValue lane_value, int first) {
+    constexpr int kPieceLanes = static_cast<int>(hn::MaxLanes(PieceTag()));
+    if constexpr (kPieceLanes == 1) {
+      return hn::Set(tag, static_cast<T>(lane_value(first)));
+    } else {
+      const hn::Half<PieceTag> half;
+      return hn::Combine(tag, assemble(half, lane_value, first + kPieceLanes / 2),
+                         assemble(half, lane_value, first));
+    }
+  }
+
   template <class Op>
   HADAL_FN static Mask compare(Op op, B a, B b) {
-    return each_part<Mask>([&](auto x, auto y) { return hn::RebindMask(Tag<Float>(), op(x, y)); }, a, b);
+    return each_part<Mask>([&](auto x, auto y) { return hn::RebindMask(Tag<Float>(), op(x, y)); },
+                           a, b);
   }
 };
 
@@ -158,7 +179,8 @@ HADAL_FN typename Batch<T>::Int exponent_of(const Batch<T>& x) {
   using Int = typename Batch<T>::Int;
   const auto biased = [](auto part) {
     const auto bits = hn::BitCast(Tag<hwy::MakeUnsigned<T>>(), part);
-    return hn::BitCast(Tag<hwy::MakeSigned<T>>(), hn::ShiftRight<NumberTraits<T>::kDigits - 1>(bits));
+    return hn::BitCast(Tag<hwy::MakeSigned<T>>(),
+                       hn::ShiftRight<NumberTraits<T>::kDigits - 1>(bits));
   };
   return each_part<Int>(biased, x) - Int(NumberTraits<T>::kBias);
 }

@@ -8,7 +8,8 @@
 
 namespace hadal::kernels {
 
-using EntryPoint = void(const AnyJob&, const Pixels&, const Samples&, const std::atomic<bool>& stop);
+using EntryPoint = void(const AnyJob&, const Pixels&, const Samples&,
+                        const std::atomic<bool>& stop);
 
 EntryPoint run_scalar;
 // These take float and double jobs only.
@@ -16,5 +17,13 @@ EntryPoint run_sse4;
 EntryPoint run_avx2;
 EntryPoint run_avx512;
 EntryPoint run_neon;
+
+// Runs multiply-adds of doubles as fast as the processor can, and returns how many.
+using PeakLoop = int64_t(int64_t rounds);
+
+PeakLoop peak_sse4;
+PeakLoop peak_avx2;
+PeakLoop peak_avx512;
+PeakLoop peak_neon;
 
 }  // namespace hadal::kernels

@@ -10,7 +10,8 @@ namespace hadal::kernels {
 
 // Returns the stage that ended the pixel, or a working stage if `stop` was set.
 template <class Kernel>
-int run_to_end(const Kernel& kernel, typename Kernel::Pixel& pixel, int stage, const std::atomic<bool>& stop) {
+int run_to_end(const Kernel& kernel, typename Kernel::Pixel& pixel, int stage,
+               const std::atomic<bool>& stop) {
   // About a millisecond.
   constexpr int kRoundsBetweenChecks = 4096;
   while (stage >= kFirstWorkingStage && !stop) {

@@ -50,7 +50,8 @@ class Packer {
   // Without an instruction for it, one looked-up permutation serves all of a pixel's fields.
   HADAL_FN explicit Packer(hn::Mask<Tag<Number>> chosen) : order_(order_of(chosen)) {}
   HADAL_FN Vector operator()(Vector vector) const {
-    return hn::BitCast(Tag<Number>(), hn::TableLookupLanes(hn::BitCast(Tag<int32_t>(), vector), order_));
+    return hn::BitCast(Tag<Number>(),
+                       hn::TableLookupLanes(hn::BitCast(Tag<int32_t>(), vector), order_));
   }
 
  private:
@@ -127,12 +128,15 @@ class PixelStack {
   template <int kStage, size_t... kPart>
   HADAL_FN void push_whole(Packet<Kernel>& packet, std::index_sequence<kPart...> /*parts*/) {
     const int first = size_;
-    (store<kStage, kPart>(packet, first + kPart * kPartLanes<Number>, [](auto part) { return part; }), ...);
+    (store<kStage, kPart>(packet, first + kPart * kPartLanes<Number>,
+                          [](auto part) { return part; }),
+     ...);
     size_ = first + kWidth;
   }
 
   template <int kStage, size_t... kPart>
-  HADAL_FN void push_parts(Packet<Kernel>& packet, const typename Lanes::Mask& chosen, std::index_sequence<kPart...> /*parts*/) {
+  HADAL_FN void push_parts(Packet<Kernel>& packet, const typename Lanes::Mask& chosen,
+                           std::index_sequence<kPart...> /*parts*/) {
     int top = size_;
     ((store<kStage, kPart>(packet, top, Packer<Number>(chosen.part[kPart])),
       top += static_cast<int>(hn::CountTrue(Tag<Number>(), chosen.part[kPart]))),
@@ -143,13 +147,15 @@ class PixelStack {
   template <int kStage, size_t kPart, class Arrange>
   HADAL_FN void store(Packet<Kernel>& packet, int at, Arrange arrange) {
     packet.for_each_batch(kStage, [&](const auto& batch, int field) {
-      hn::StoreU(arrange(hn::BitCast(Tag<Number>(), batch.part[kPart])), Tag<Number>(), &fields_[field][at]);
+      hn::StoreU(arrange(hn::BitCast(Tag<Number>(), batch.part[kPart])), Tag<Number>(),
+                 &fields_[field][at]);
     });
   }
 
   void pad() {
     for (auto& field : fields_) {
-      for (int lane = size_; lane < kWidth; ++lane) memcpy(&field[lane], field.data(), sizeof(Number));
+      for (int lane = size_; lane < kWidth; ++lane)
+        memcpy(&field[lane], field.data(), sizeof(Number));
     }
   }
 

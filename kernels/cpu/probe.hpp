@@ -24,6 +24,10 @@ class Probe {
   // Walks, sprints and jumps spent on a pixel so far, in units of about 16 bare steps.
   [[nodiscard]] int64_t effort(size_t index) const { return pixels_[index].effort; }
 
+  // The points at which a fresh pixel sets out on its first few long stretches of bare steps.
+  static std::vector<Complex<double>> slow_stretches(const Job<double>& job, Point point,
+                                                     size_t most);
+
  private:
   using Kernel = SeriesKernel<Mandelbrot, OneLane<double>, true>;
 

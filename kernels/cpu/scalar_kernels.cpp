@@ -7,7 +7,8 @@
 
 namespace hadal::kernels {
 
-void run_scalar(const AnyJob& job, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) {
+void run_scalar(const AnyJob& job, const Pixels& pixels, const Samples& samples,
+                const std::atomic<bool>& stop) {
   const auto run = [&]<class Kernel>(const Kernel& kernel) {
     for (int32_t index = 0; index < pixels.count && !stop; ++index) {
       typename Kernel::Pixel pixel;
@@ -15,7 +16,11 @@ void run_scalar(const AnyJob& job, const Pixels& pixels, const Samples& samples,
       report(kernel, pixel, run_to_end(kernel, pixel, first, stop), samples, index);
     }
   };
-  std::visit([&]<class Number>(const Job<Number>& typed) { with_kernel<OneLane<Number>>(typed, samples.wants_distance(), run); }, job);
+  std::visit(
+      [&]<class Number>(const Job<Number>& typed) {
+        with_kernel<OneLane<Number>>(typed, samples.wants_distance(), run);
+      },
+      job);
 }
 
 }  // namespace hadal::kernels

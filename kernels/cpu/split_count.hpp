@@ -30,7 +30,8 @@ struct SplitCount {
     const auto lows = low.lanes();
     const auto highs = high.lanes();
     std::array<int64_t, Int::kLanes> values;
-    for (int lane = 0; lane < Int::kLanes; ++lane) values[lane] = (int64_t{highs[lane]} << kLowBits) + lows[lane];
+    for (int lane = 0; lane < Int::kLanes; ++lane)
+      values[lane] = (int64_t{highs[lane]} << kLowBits) + lows[lane];
     return values;
   }
 

@@ -23,7 +23,8 @@ class FlushSubnormals {
 
 }  // namespace
 
-void CpuTarget::run(const AnyJob& job, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) const {
+void CpuTarget::run(const AnyJob& job, const Pixels& pixels, const Samples& samples,
+                    const std::atomic<bool>& stop) const {
   [[maybe_unused]] const FlushSubnormals flush;
   (std::holds_alternative<Job<FloatPair>>(job) ? run_scalar : entry)(job, pixels, samples, stop);
 }
@@ -31,22 +32,25 @@ void CpuTarget::run(const AnyJob& job, const Pixels& pixels, const Samples& samp
 std::vector<CpuTarget> cpu_targets() {
   std::vector<CpuTarget> targets;
 #ifdef HADAL_HAS_AVX512
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
-    targets.push_back({"avx512", 8, run_avx512});
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw")) {
+    targets.push_back({"avx512", 8, run_avx512, peak_avx512});
   }
 #endif
 #ifdef HADAL_HAS_AVX2
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
-    targets.push_back({"avx2", 4, run_avx2});
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+      __builtin_cpu_supports("bmi2")) {
+    targets.push_back({"avx2", 4, run_avx2, peak_avx2});
   }
 #endif
 #ifdef HADAL_HAS_SSE4
-  if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt")) targets.push_back({"sse4", 2, run_sse4});
+  if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt"))
+    targets.push_back({"sse4", 2, run_sse4, peak_sse4});
 #endif
 #ifdef HADAL_HAS_NEON
-  targets.push_back({"neon", 2, run_neon});
+  targets.push_back({"neon", 2, run_neon, peak_neon});
 #endif
-  targets.push_back({"scalar", 1, run_scalar});
+  targets.push_back({"scalar", 1, run_scalar, nullptr});
   return targets;
 }
 

@@ -13,10 +13,12 @@ struct CpuTarget {
   std::string_view name;
   int double_lanes;
   EntryPoint* entry;
+  PeakLoop* multiply_add;
 
   // Computes `pixels` on the calling thread, or returns early once `stop` is set. Float pairs have
   // nothing to gain on a CPU, and run one at a time on every target.
-  void run(const AnyJob& job, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) const;
+  void run(const AnyJob& job, const Pixels& pixels, const Samples& samples,
+           const std::atomic<bool>& stop) const;
 };
 
 // Fastest first. The last is "scalar", which runs anywhere.

@@ -6,11 +6,13 @@
 #include "kernels/cpu/entry_points.hpp"
 #include "kernels/cpu/wavefront.hpp"
 
-static_assert(HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128, "Highway found no vector instructions");
+static_assert(HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128,
+              "Highway found no vector instructions");
 
 namespace hadal::kernels {
 
-void HADAL_VECTOR_ENTRY(const AnyJob& job, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) {
+void HADAL_VECTOR_ENTRY(const AnyJob& job, const Pixels& pixels, const Samples& samples,
+                        const std::atomic<bool>& stop) {
   const auto run = [&]<class Kernel>(const Kernel& kernel) {
     std::make_unique<HWY_NAMESPACE::Wavefront<Kernel>>(kernel, pixels, samples, stop)->run();
   };

@@ -14,8 +14,9 @@ using CountOf = std::conditional_t<sizeof(Number) == sizeof(int64_t), Batch<int6
 
 // The batch that holds a table's field of this type in each lane.
 template <class Number, class Field>
-using Spread = std::conditional_t<std::is_same_v<Field, int64_t>, CountOf<Number>,
-                                  std::conditional_t<std::is_integral_v<Field>, typename Batch<Number>::Int, Batch<Number>>>;
+using Spread = std::conditional_t<
+    std::is_same_v<Field, int64_t>, CountOf<Number>,
+    std::conditional_t<std::is_integral_v<Field>, typename Batch<Number>::Int, Batch<Number>>>;
 
 // Every other lane's complex double, from `lane` on, side by side in one vector.
 template <class VectorTag, class Address>
@@ -25,7 +26,8 @@ HADAL_FN hn::Vec<VectorTag> load_alternate(VectorTag tag, Address address, int l
     return hn::LoadU(tag, &address(lane)->re);
   } else {
     const hn::Half<VectorTag> half;
-    return hn::Combine(tag, load_alternate(half, address, lane + kLanes / 2), load_alternate(half, address, lane));
+    return hn::Combine(tag, load_alternate(half, address, lane + kLanes / 2),
+                       load_alternate(half, address, lane));
   }
 }
 
@@ -37,10 +39,13 @@ HADAL_FN auto gather(Address address) {
   using Real = Batch<Number>;
   if constexpr (std::is_same_v<Field, Complex<double>>) {
     const Tag<double> tag;
-    const auto even = make_parts<Real>([&](int k) { return load_alternate(tag, address, k * kPartLanes<double>); });
-    const auto odd = make_parts<Real>([&](int k) { return load_alternate(tag, address, k * kPartLanes<double> + 1); });
-    return Complex<Real>{each_part<Real>([&](auto a, auto b) { return hn::InterleaveLower(tag, a, b); }, even, odd),
-                         each_part<Real>([&](auto a, auto b) { return hn::InterleaveUpper(tag, a, b); }, even, odd)};
+    const auto even = make_parts<Real>(
+        [&](int k) { return load_alternate(tag, address, k * kPartLanes<double>); });
+    const auto odd = make_parts<Real>(
+        [&](int k) { return load_alternate(tag, address, k * kPartLanes<double> + 1); });
+    return Complex<Real>{
+        each_part<Real>([&](auto a, auto b) { return hn::InterleaveLower(tag, a, b); }, even, odd),
+        each_part<Real>([&](auto a, auto b) { return hn::InterleaveUpper(tag, a, b); }, even, odd)};
   } else if constexpr (std::is_same_v<Field, Complex<float>>) {
     return Complex<Real>{Real::from_lanes([&](int lane) { return address(lane)->re; }),
                          Real::from_lanes([&](int lane) { return address(lane)->im; })};
@@ -74,7 +79,7 @@ struct SharedRow {
     return broadcast<Number>((row->*array)[index]);
   }
 
-  [[nodiscard]] HADAL_FN int largest(int32_t Row::*field) const { return row->*field; }
+  [[nodiscard]] HADAL_FN uint32_t union_of(uint32_t Row::*field) const { return row->*field; }
 };
 
 template <class Number, class RowType>
@@ -92,10 +97,11 @@ struct ScatteredRows {
     return gather<Number>([&](int lane) { return &(rows[lane]->*array)[index]; });
   }
 
-  [[nodiscard]] HADAL_FN int largest(int32_t Row::*field) const {
-    int32_t most = 0;
-    for (const Row* row : rows) most = kernels::max_of(most, row->*field);
-    return most;
+  [[nodiscard]] HADAL_FN uint32_t union_of(uint32_t Row::*field) const {
+    uint32_t bits = 0;
+#pragma GCC unroll 16
+    for (const Row* row : rows) bits |= row->*field;
+    return bits;
   }
 };
 
@@ -109,11 +115,15 @@ struct VectorLanes {
   using Mask = typename Real::Mask;
   static constexpr int kWidth = Real::kLanes;
 
-  HADAL_FN static bool all_stopped(const Mask& moving, int step) { return step % 4 == 3 && !any(moving); }
+  HADAL_FN static bool all_stopped(const Mask& moving, int step) {
+    return step % 4 == 3 && !any(moving);
+  }
 
   HADAL_FN static Int count_where(const Mask& mask, const Int& count) {
     const Tag<hwy::MakeSigned<Number>> tag;
-    const auto add_one = [&](auto where, auto n) { return hn::Sub(n, hn::VecFromMask(tag, hn::RebindMask(tag, where))); };
+    const auto add_one = [&](auto where, auto n) {
+      return hn::Sub(n, hn::VecFromMask(tag, hn::RebindMask(tag, where)));
+    };
     return each_part<Int>(add_one, mask, count);
   }
 
@@ -125,16 +135,25 @@ struct VectorLanes {
   }
 
   template <class Row, class Use>
-  HADAL_FN static auto with_rows(const Table<Row>& table, const Int& index, Use use) {
-    if (is_shared(index)) return use(SharedRow<Number, Row>{table.rows + hn::GetLane(index.part[0])});
-    const auto indices = index.lanes();
+  HADAL_FN static auto with_rows(const Table<Row>& table, const Table<int32_t>& row_of,
+                                 const Int& key, Use use) {
+    const auto keys = key.lanes();
+    const int32_t first = row_of.rows[keys[0]];
+    int32_t differences = 0;
     ScatteredRows<Number, Row> scattered;
-    for (int lane = 0; lane < kWidth; ++lane) scattered.rows[lane] = table.rows + indices[lane];
-    return use(scattered);
+#pragma GCC unroll 16
+    for (int lane = 0; lane < kWidth; ++lane) {
+      const int32_t row = row_of.rows[keys[lane]];
+      differences |= row ^ first;
+      scattered.rows[lane] = table.rows + row;
+    }
+    return differences == 0 ? use(SharedRow<Number, Row>{table.rows + first}) : use(scattered);
   }
 
  private:
-  HADAL_FN static bool is_shared(const Int& index) { return !any(!(index == Int(hn::GetLane(index.part[0])))); }
+  HADAL_FN static bool is_shared(const Int& index) {
+    return !any(!(index == Int(hn::GetLane(index.part[0]))));
+  }
 };
 
 }  // namespace hadal::kernels::HWY_NAMESPACE

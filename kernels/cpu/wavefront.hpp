@@ -25,7 +25,8 @@ class Wavefront {
   static_assert(kInFlight > (kWorkingStages + 2) * kWidth);
 
  public:
-  Wavefront(const Kernel& kernel, const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop)
+  Wavefront(const Kernel& kernel, const Pixels& pixels, const Samples& samples,
+            const std::atomic<bool>& stop)
       : kernel_(kernel), pixels_(pixels), samples_(samples), stop_(stop) {}
 
   void run() {
@@ -58,13 +59,16 @@ class Wavefront {
     if (pixels_.list == nullptr && pixels_.at(first + count - 1).im == head.im) {
       return {Real(head.re) + Real(min_of(lane_numbers(), Int(count - 1))), Real(head.im)};
     }
-    const auto point = [&](int lane) { return pixels_.at(first + kernels::min_of(lane, count - 1)); };
+    const auto point = [&](int lane) {
+      return pixels_.at(first + kernels::min_of(lane, count - 1));
+    };
     return {Real::from_lanes([&](int lane) { return point(lane).re; }),
             Real::from_lanes([&](int lane) { return point(lane).im; })};
   }
 
   HADAL_KERNEL void start_pixels() {
-    while (started_ < pixels_.count && in_flight(Working()) + escaped_.size() + kWidth <= kInFlight) {
+    while (started_ < pixels_.count &&
+           in_flight(Working()) + escaped_.size() + kWidth <= kInFlight) {
       const int count = kernels::min_of(kWidth, pixels_.count - started_);
       Packet<Kernel> packet;
       packet.index = Int(started_) + lane_numbers();
@@ -101,9 +105,12 @@ class Wavefront {
   }
 
   template <int... kOffset>
-  HADAL_FN void route(Packet<Kernel>& packet, Int stage, int count, std::integer_sequence<int, kOffset...> /*stages*/) {
+  HADAL_FN void route(Packet<Kernel>& packet, Int stage, int count,
+                      std::integer_sequence<int, kOffset...> /*stages*/) {
     if (count < kWidth) stage = select(lane_numbers() < Int(count), stage, Int(Kernel::kStages));
-    (waiting_[kOffset].template push<kFirstWorkingStage + kOffset>(packet, stage == Int(kFirstWorkingStage + kOffset)), ...);
+    (waiting_[kOffset].template push<kFirstWorkingStage + kOffset>(
+         packet, stage == Int(kFirstWorkingStage + kOffset)),
+     ...);
     escaped_.template push<kEscaped>(packet, stage == Int(kEscaped));
     if (!any(stage > Int(kEscaped) && stage < Int(kFirstWorkingStage))) return;
     const auto stages = stage.lanes();
@@ -130,7 +137,9 @@ class Wavefront {
       if (counts[lane] > limit) {
         store(samples, indices[lane], no_escape(kUnfinished));
       } else {
-        store<typename Lanes::Number>(samples, indices[lane], {counts[lane], fractions[lane], phases[lane], {xs[lane], ys[lane]}});
+        store<typename Lanes::Number>(
+            samples, indices[lane],
+            {counts[lane], fractions[lane], phases[lane], {xs[lane], ys[lane]}});
       }
     }
   }

@@ -7,10 +7,15 @@ namespace hadal::kernels {
 
 struct Mandelbrot {
   static constexpr int kPower = 2;
+  static constexpr double kLog2Power = 1;
 
   template <class Real>
   HADAL_FN static Complex<Real> step(const Complex<Real>& z, const Complex<Real>& c) {
-    return {mul_add(z.re, z.re, neg_mul_add(z.im, z.im, c.re)), mul_add(twice(z.re), z.im, c.im)};
+    // In this order it needs one spare register, and its longest chain is an add and a
+    // multiply-add.
+    const Real rest = neg_mul_add(z.im, z.im, c.re);
+    const Real im = mul_add(twice(z.im), z.re, c.im);
+    return {mul_add(z.re, z.re, rest), im};
   }
 
   // z^p: what a step does apart from adding c, and the variable of the ladder's series.

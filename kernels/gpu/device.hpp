@@ -1,5 +1,5 @@
-// All that the scheduler asks of a GPU. cuda_device.cu passes it to CUDA; host_device.cpp acts it out
-// on the CPU, so that everything above this interface is tested without one.
+// All that the scheduler asks of a GPU. cuda_device.cu passes it to CUDA; host_device.cpp acts it
+// out on the CPU, so that everything above this interface is tested without one.
 #pragma once
 
 #include <cstddef>

@@ -34,7 +34,9 @@ class HostStream final : public Stream {
     pending_.emplace_back([=] { std::memcpy(to_device, from, bytes); });
   }
 
-  void download(void* to_pinned, const void* from_device, size_t bytes) override { upload(to_pinned, from_device, bytes); }
+  void download(void* to_pinned, const void* from_device, size_t bytes) override {
+    upload(to_pinned, from_device, bytes);
+  }
 
   void zero(void* on_device, size_t bytes) override {
     pending_.emplace_back([=] { std::memset(on_device, 0, bytes); });
@@ -45,7 +47,9 @@ class HostStream final : public Stream {
   }
 
   void launch(const PlainLaunch& launch) override {
-    enqueue_timed([=] { run_grid(launch.pixels.count, [&](int32_t thread) { run_plain_thread(launch, thread); }); });
+    enqueue_timed([=] {
+      run_grid(launch.pixels.count, [&](int32_t thread) { run_plain_thread(launch, thread); });
+    });
   }
 
   double wait() override {
@@ -58,7 +62,8 @@ class HostStream final : public Stream {
     pending_.emplace_back([this, grid = std::move(grid)] {
       const auto start = std::chrono::steady_clock::now();
       grid();
-      launch_seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      launch_seconds_ =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     });
   }
 
@@ -70,7 +75,10 @@ class HostDevice final : public Device {
  public:
   // About one core's rate without vectors, so that launches are bounded in time here too.
   explicit HostDevice(int threads)
-      : info_{.name = "GPU kernels on the host", .float_rate = 2e9, .streams = threads, .tile_pixels = 4096} {}
+      : info_{.name = "GPU kernels on the host",
+              .float_rate = 2e9,
+              .streams = threads,
+              .tile_pixels = 4096} {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
 

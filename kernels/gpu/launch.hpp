@@ -35,14 +35,18 @@ struct SavedPixel {
 
 // A list, or a run too short to hold whole blocks, is dealt out in order.
 HADAL_FN int32_t layout_width(const Pixels& pixels) {
-  return pixels.list == nullptr && pixels.count / kWarpRows >= pixels.width && pixels.width > kWarpColumns ? pixels.width : +kWarpColumns;
+  return pixels.list == nullptr && pixels.count / kWarpRows >= pixels.width &&
+                 pixels.width > kWarpColumns
+             ? pixels.width
+             : +kWarpColumns;
 }
 
 HADAL_FN int32_t divided_up(int32_t total, int32_t part) { return (total + part - 1) / part; }
 
 HADAL_FN int32_t starting_threads(const Pixels& pixels) {
   const int32_t width = layout_width(pixels);
-  return divided_up(width, kWarpColumns) * divided_up(divided_up(pixels.count, width), kWarpRows) * kWarpSize;
+  return divided_up(width, kWarpColumns) * divided_up(divided_up(pixels.count, width), kWarpRows) *
+         kWarpSize;
 }
 
 // The pixel that a thread of the first launch takes, or -1 past an edge.
@@ -96,7 +100,8 @@ struct PlainLaunch {
 HADAL_FN void run_plain_thread(const PlainLaunch& launch, int32_t thread) {
   if (thread >= launch.pixels.count) return;
   const View<double>& view = launch.view;
-  const Complex<double> c = view.centre + shifted(launch.pixels.at(thread) * view.pixel_size, view.reach_exponent);
+  const Complex<double> c =
+      view.centre + shifted(launch.pixels.at(thread) * view.pixel_size, view.reach_exponent);
   const auto limit = static_cast<int32_t>(view.limit);
   Complex<double> z = {0, 0};
   int32_t count = 0;

@@ -14,18 +14,22 @@ constexpr int32_t kSmallestTile = kBlockThreads;
 // A grid's tile ends on a whole row of warps where it can.
 int32_t tile_size(const Pixels& pixels, int32_t remaining, int32_t capacity) {
   const int64_t warp_row = pixels.list == nullptr ? int64_t{pixels.width} * kWarpRows : 1;
-  return std::min(remaining, warp_row <= capacity ? static_cast<int32_t>(capacity - capacity % warp_row) : capacity);
+  return std::min(remaining, warp_row <= capacity
+                                 ? static_cast<int32_t>(capacity - capacity % warp_row)
+                                 : capacity);
 }
 
 }  // namespace
 
-GpuScheduler::GpuScheduler(Devices devices, const AnyJob& job, TileContents contents, int64_t most_pixels)
+GpuScheduler::GpuScheduler(Devices devices, const AnyJob& job, TileContents contents,
+                           int64_t most_pixels)
     : devices_(std::move(devices)) {
   for (const auto& device : devices_) add_device(*device, job, contents, most_pixels);
   for (const auto& runner : runners_) idle_.push_back(runner.get());
 }
 
-void GpuScheduler::add_device(Device& device, AnyJob job, TileContents contents, int64_t most_pixels) {
+void GpuScheduler::add_device(Device& device, AnyJob job, TileContents contents,
+                              int64_t most_pixels) {
   const auto stream = device.open_stream();
   const auto move_to_device = [&]<class Row>(Table<Row>& table) {
     if (table.size == 0) return;
@@ -39,7 +43,8 @@ void GpuScheduler::add_device(Device& device, AnyJob job, TileContents contents,
 
   const DeviceInfo& info = device.info();
   const int64_t share = most_pixels / (static_cast<int64_t>(devices_.size()) * info.streams) + 1;
-  auto capacity = static_cast<int32_t>(std::min<int64_t>(std::max<int64_t>(share, kSmallestTile), info.tile_pixels));
+  auto capacity = static_cast<int32_t>(
+      std::min<int64_t>(std::max<int64_t>(share, kSmallestTile), info.tile_pixels));
   for (int opened = 0; opened < info.streams;) {
     try {
       runners_.push_back(std::make_unique<TileRunner>(device, job, contents, capacity));
@@ -64,7 +69,8 @@ double GpuScheduler::kernel_seconds() const {
   return seconds;
 }
 
-void GpuScheduler::run(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) {
+void GpuScheduler::run(const Pixels& pixels, const Samples& samples,
+                       const std::atomic<bool>& stop) {
   {
     // A tile takes a millisecond or more, against 20 microseconds to start a thread for it.
     std::vector<std::jthread> tiles;

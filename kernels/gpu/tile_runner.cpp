@@ -9,8 +9,8 @@
 namespace hadal::kernels {
 namespace {
 
-// Display watchdogs fire at two seconds and Ctrl-C is due in one. This leaves a factor of twenty for
-// divergence and other streams, and is still thousands of times the cost of a launch.
+// Display watchdogs fire at two seconds and Ctrl-C is due in one. This leaves a factor of twenty
+// for divergence and other streams, and is still thousands of times the cost of a launch.
 constexpr double kLaunchSeconds = 0.05;
 // A sprint or a cruise, with the derivative.
 constexpr double kOperationsPerRound = 1000;
@@ -19,7 +19,11 @@ constexpr double kFloatPairSlowdown = 15;
 
 size_t saved_bytes(const AnyJob& job, bool derivative) {
   const auto size = []<class Kernel>(const Kernel&) { return sizeof(SavedPixel<Kernel>); };
-  return std::visit([&]<class Number>(const Job<Number>& typed) { return with_kernel<OneLane<Number>>(typed, derivative, size); }, job);
+  return std::visit(
+      [&]<class Number>(const Job<Number>& typed) {
+        return with_kernel<OneLane<Number>>(typed, derivative, size);
+      },
+      job);
 }
 
 size_t result_bytes(TileContents contents, int32_t count) {
@@ -48,7 +52,8 @@ int32_t rounds_per_launch(const DeviceInfo& device, const AnyJob& job, int32_t t
   double rate = device.float_rate;
   if (std::holds_alternative<Job<double>>(job)) rate /= device.double_slowdown;
   if (std::holds_alternative<Job<FloatPair>>(job)) rate /= kFloatPairSlowdown;
-  const double rounds = kLaunchSeconds * rate / (kOperationsPerRound * std::max(threads, device.resident_threads));
+  const double rounds =
+      kLaunchSeconds * rate / (kOperationsPerRound * std::max(threads, device.resident_threads));
   return static_cast<int32_t>(std::clamp(rounds, 1.0, 1e9));
 }
 
@@ -78,7 +83,8 @@ void TileRunner::run(const Pixels& pixels, const Samples& samples, const std::at
   copy_samples(lay_out(pinned_results_.get(), contents_, pixels.count), pixels.count, samples);
 }
 
-void TileRunner::launch_until_done(const Pixels& pixels, const Samples& on_device, const std::atomic<bool>& stop) {
+void TileRunner::launch_until_done(const Pixels& pixels, const Samples& on_device,
+                                   const std::atomic<bool>& stop) {
   auto* survivors = static_cast<int32_t*>(survivors_.get());
   int32_t* spare = survivors + capacity_;
   int32_t* const counter = spare + capacity_;
@@ -86,7 +92,8 @@ void TileRunner::launch_until_done(const Pixels& pixels, const Samples& on_devic
   int32_t threads = starting_threads(pixels);
   do {
     stream_->zero(counter, sizeof *counter);
-    stream_->launch(job_, {pixels, on_device, saved_.get(), resumed, survivors, counter, threads, rounds_per_launch(device_, job_, threads)});
+    stream_->launch(job_, {pixels, on_device, saved_.get(), resumed, survivors, counter, threads,
+                           rounds_per_launch(device_, job_, threads)});
     stream_->download(pinned_count_.get(), counter, sizeof *counter);
     kernel_seconds_ += stream_->wait();
     threads = *static_cast<const int32_t*>(pinned_count_.get());

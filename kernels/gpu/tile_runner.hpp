@@ -29,7 +29,8 @@ class TileRunner {
   void run(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop);
 
  private:
-  void launch_until_done(const Pixels& pixels, const Samples& on_device, const std::atomic<bool>& stop);
+  void launch_until_done(const Pixels& pixels, const Samples& on_device,
+                         const std::atomic<bool>& stop);
 
   const DeviceInfo& device_;
   AnyJob job_;

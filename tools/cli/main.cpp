@@ -22,6 +22,11 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   hadal::cli::add_render(app);
   hadal::cli::add_verify(app);
+  hadal::cli::add_compare(app);
+  hadal::cli::add_devices(app);
+  hadal::cli::add_selftest(app);
+  hadal::cli::add_bench(app);
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& help) {

@@ -21,11 +21,15 @@ struct RenderArguments {
   std::string stats;
 };
 
-std::string summary(const RenderArguments& arguments, const Scene& scene, const Stats& stats, double seconds) {
-  std::string line = fmt::format("{}: {}x{} in {}, {} iterations, {} in {} on {} ({})", fmt::join(arguments.outputs, ", "), scene.width, scene.height,
-                                 duration_text(seconds), stats.iterations, stats.method, stats.precision, stats.backend, stats.device);
+std::string summary(const RenderArguments& arguments, const Scene& scene, const Stats& stats,
+                    double seconds) {
+  std::string line = fmt::format("{}: {}x{} in {}, {} iterations, {} in {} on {} ({})",
+                                 fmt::join(arguments.outputs, ", "), scene.width, scene.height,
+                                 duration_text(seconds), stats.iterations, stats.method,
+                                 stats.precision, stats.backend, stats.device);
   if (stats.reference_from_cache) line += ", cached reference";
-  if (stats.glitched_pixels > 0) line += fmt::format(", {} glitched and redone", stats.glitched_pixels);
+  if (stats.glitched_pixels > 0)
+    line += fmt::format(", {} glitched and redone", stats.glitched_pixels);
   return line;
 }
 
@@ -34,7 +38,8 @@ void refuse_overwriting(const engine::AtomicFile& stats, const RenderArguments& 
   others.push_back(arguments.scene.file());
   for (const std::string& other : others) {
     std::error_code unreadable;
-    if (!other.empty() && std::filesystem::weakly_canonical(std::filesystem::absolute(other), unreadable) == stats.destination()) {
+    if (!other.empty() && std::filesystem::weakly_canonical(std::filesystem::absolute(other),
+                                                            unreadable) == stats.destination()) {
       throw InputError(fmt::format("--stats would overwrite {}", other));
     }
   }
@@ -46,7 +51,8 @@ void run_render(const RenderArguments& arguments) {
   Terminal terminal;
   std::optional<engine::AtomicFile> stats_file;
   if (!arguments.stats.empty()) refuse_overwriting(stats_file.emplace(arguments.stats), arguments);
-  const Stats stats = render(scene, {arguments.outputs.begin(), arguments.outputs.end()}, Terminal::control());
+  const Stats stats =
+      render(scene, {arguments.outputs.begin(), arguments.outputs.end()}, Terminal::control());
   if (stats_file) {
     stats_file->append(json_text(stats_json(stats)));
     stats_file->commit();
@@ -58,9 +64,14 @@ void run_render(const RenderArguments& arguments) {
 
 void add_render(CLI::App& app) {
   const auto arguments = std::make_shared<RenderArguments>();
-  CLI::App& command = *app.add_subcommand("render", "Draw a picture (.png) or dump its iterations (.exr)");
-  command.add_option("-o,--output", arguments->outputs, "A .png or .exr to write; may be repeated")->required()->allow_extra_args(false)->type_name("OUT");
-  command.add_option("--stats", arguments->stats, "Write timings and choices as JSON")->type_name("FILE");
+  CLI::App& command =
+      *app.add_subcommand("render", "Draw a picture (.png) or dump its iterations (.exr)");
+  command.add_option("-o,--output", arguments->outputs, "A .png or .exr to write; may be repeated")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("OUT");
+  command.add_option("--stats", arguments->stats, "Write timings and choices as JSON")
+      ->type_name("FILE");
   arguments->scene.add_to(command);
   command.callback([arguments] { run_render(*arguments); });
 }

@@ -25,8 +25,11 @@ std::string progress_line(Phase phase, double share, double elapsed) {
   // Before this, an estimate would be wild.
   constexpr double kLeastShare = 0.01;
   const int filled = static_cast<int>(share * kBarWidth);
-  std::string line = fmt::format("{:<9} [{:=<{}}{: <{}}] {:3.0f}%  {}", kNames.at(static_cast<size_t>(phase)), "", filled, "", kBarWidth - filled, 100 * share, duration_text(elapsed));
-  if (share > kLeastShare) line += fmt::format(", about {} left", duration_text(std::ceil(elapsed * (1 - share) / share)));
+  std::string line =
+      fmt::format("{:<9} [{:=<{}}{: <{}}] {:3.0f}%  {}", kNames.at(static_cast<size_t>(phase)), "",
+                  filled, "", kBarWidth - filled, 100 * share, duration_text(elapsed));
+  if (share > kLeastShare)
+    line += fmt::format(", about {} left", duration_text(std::ceil(elapsed * (1 - share) / share)));
   return line;
 }
 
@@ -36,22 +39,25 @@ std::string duration_text(double seconds) {
   if (seconds < 1) return fmt::format("{:.0f} ms", 1000 * seconds);
   if (seconds < 60) return fmt::format("{:.3g} s", seconds);
   const auto whole = static_cast<int64_t>(seconds);
-  return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60) : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+  return whole < 3600 ? fmt::format("{} min {:02} s", whole / 60, whole % 60)
+                      : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-Terminal::Terminal() {
+Terminal::Terminal(Warnings warnings) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // Under nohup, a hang-up stays ignored.
     if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
   }
   // A file-size limit then fails the write, which is reported and cleaned up like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
-  the_control.on_warning = [this](const std::string& warning) {
+  the_control.on_warning = [this, warnings](const std::string& warning) {
+    if (warnings == Warnings::kHidden) return;
     const std::lock_guard lock(mutex_);
     clear_line();
     fmt::print(stderr, "hadal: warning: {}\n", warning);
   };
-  if (isatty(STDERR_FILENO) != 0) painter_ = std::jthread([this](const std::stop_token& finished) { show_progress(finished); });
+  if (isatty(STDERR_FILENO) != 0)
+    painter_ = std::jthread([this](const std::stop_token& finished) { show_progress(finished); });
 }
 
 Terminal::~Terminal() { the_control.on_warning = nullptr; }
@@ -77,7 +83,9 @@ void Terminal::show_progress(const std::stop_token& finished) {
   std::unique_lock lock(mutex_);
   while (!never.wait_for(lock, finished, kInterval, [&] { return finished.stop_requested(); })) {
     if (std::exchange(phase, the_control.phase) != phase) in_phase = {};
-    std::fputs(("\r" + progress_line(phase, the_control.progress, in_phase.seconds()) + "\x1b[K").c_str(), stderr);
+    std::fputs(
+        ("\r" + progress_line(phase, the_control.progress, in_phase.seconds()) + "\x1b[K").c_str(),
+        stderr);
     line_shown_ = true;
   }
   clear_line();

@@ -16,7 +16,9 @@ std::string duration_text(double seconds);
 // One at a time.
 class Terminal {
  public:
-  Terminal();
+  enum class Warnings { kShown, kHidden };
+
+  explicit Terminal(Warnings warnings = Warnings::kShown);
   ~Terminal();
 
   static Control* control();

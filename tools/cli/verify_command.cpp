@@ -19,7 +19,8 @@ struct VerifyArguments {
 std::string value_text(const kernels::Sample<>& sample) {
   if (sample.count == kernels::kCountGlitched) return "nothing";
   if (sample.count < 0) return "no escape";
-  return fmt::format("{} + {:.4f} (phase {:.3f}, distance {:.3g}, {:.3g})", sample.count, sample.fraction, sample.phase, sample.distance.re, sample.distance.im);
+  return fmt::format("{} + {:.4f} (phase {:.3f}, distance {:.3g}, {:.3g})", sample.count,
+                     sample.fraction, sample.phase, sample.distance.re, sample.distance.im);
 }
 
 engine::Verdict verdict_on(const VerifyArguments& arguments) {
@@ -28,11 +29,15 @@ engine::Verdict verdict_on(const VerifyArguments& arguments) {
   const engine::FileKind kind = file.empty() ? engine::FileKind::kText : engine::kind_of_file(file);
   if (kind == engine::FileKind::kExr) {
     for (const char* key : {"method", "precision", "backend", "devices", "channels"}) {
-      if (arguments.scene.has(key)) throw InputError(fmt::format("--{} does not apply to a finished EXR, whose own pixels are checked", key));
+      if (arguments.scene.has(key))
+        throw InputError(fmt::format(
+            "--{} does not apply to a finished EXR, whose own pixels are checked", key));
     }
     return engine::verify_exr(file, scene, arguments.request, Terminal::control());
   }
-  if (kind == engine::FileKind::kPng) Terminal::control()->on_warning("a PNG holds colours, not counts, so its scene is rendered again and checked");
+  if (kind == engine::FileKind::kPng)
+    Terminal::control()->on_warning(
+        "a PNG holds colours, not counts, so its scene is rendered again and checked");
   return engine::verify_scene(scene, arguments.request, Terminal::control());
 }
 
@@ -40,12 +45,20 @@ void run_verify(const VerifyArguments& arguments) {
   constexpr size_t kMostListed = 10;
   Terminal terminal;
   const engine::Verdict verdict = verdict_on(arguments);
-  for (const auto& pixel : std::span(verdict.wrong).first(std::min(verdict.wrong.size(), kMostListed))) {
-    terminal.print(fmt::format("pixel {},{} holds {} but should hold {}", pixel.position.x, pixel.position.y, value_text(pixel.found), value_text(pixel.expected)));
+  for (const auto& pixel :
+       std::span(verdict.wrong).first(std::min(verdict.wrong.size(), kMostListed))) {
+    terminal.print(fmt::format("pixel {},{} holds {} but should hold {}", pixel.position.x,
+                               pixel.position.y, value_text(pixel.found),
+                               value_text(pixel.expected)));
   }
-  terminal.print(fmt::format("{} pixels iterated in MPFR: {} settled, {} of them wrong; worst error {:.2g} iterations, worst shift {:.2g} pixels", verdict.pixels,
-                             verdict.settled, verdict.wrong.size(), verdict.worst_error, verdict.worst_shift));
-  if (verdict.settled == 0) Terminal::control()->on_warning("every sampled pixel is chaotic, so nothing was checked; try more --samples");
+  terminal.print(
+      fmt::format("{} pixels iterated in MPFR: {} settled, {} of them wrong; worst error {:.2g} "
+                  "iterations, worst shift {:.2g} pixels",
+                  verdict.pixels, verdict.settled, verdict.wrong.size(), verdict.worst_error,
+                  verdict.worst_shift));
+  if (verdict.settled == 0)
+    Terminal::control()->on_warning(
+        "every sampled pixel is chaotic, so nothing was checked; try more --samples");
   if (!verdict.wrong.empty()) throw CheckFailed("the image is wrong");
 }
 
@@ -53,10 +66,15 @@ void run_verify(const VerifyArguments& arguments) {
 
 void add_verify(CLI::App& app) {
   const auto arguments = std::make_shared<VerifyArguments>();
-  CLI::App& command = *app.add_subcommand("verify", "Check sampled pixels of a scene or a finished EXR against MPFR");
-  command.add_option("--samples", arguments->request.samples, "How many pixels (100)")->check(CLI::Range(1, 10'000'000).description(""))->type_name("N");
+  CLI::App& command = *app.add_subcommand(
+      "verify", "Check sampled pixels of a scene or a finished EXR against MPFR");
+  command.add_option("--samples", arguments->request.samples, "How many pixels (100)")
+      ->check(CLI::Range(1, 10'000'000).description(""))
+      ->type_name("N");
   command.add_option("--seed", arguments->request.seed, "Which pixels (1)")->type_name("N");
-  command.add_option("--shift", arguments->request.shift, "The error allowed, in pixels (0.001)")->check(CLI::Range(0.0, 1.0).description(""))->type_name("S");
+  command.add_option("--shift", arguments->request.shift, "The error allowed, in pixels (0.001)")
+      ->check(CLI::Range(0.0, 1.0).description(""))
+      ->type_name("S");
   arguments->scene.add_to(command);
   command.callback([arguments] { run_verify(*arguments); });
 }

@@ -75,7 +75,8 @@ struct Field {
 
 // Writes each output in the format that its extension names: .png or .exr. An output appears whole
 // or not at all. Throws InputError, Cancelled, or another std::exception for any other failure.
-HADAL_API Stats render(const Scene& scene, const std::vector<std::filesystem::path>& outputs, Control* control = nullptr);
+HADAL_API Stats render(const Scene& scene, const std::vector<std::filesystem::path>& outputs,
+                       Control* control = nullptr);
 
 HADAL_API Field iterate(const Scene& scene, Control* control = nullptr);
 

@@ -1,0 +1,35 @@
+// Renders whole frames and checks sampled pixels of those very frames against MPFR.
+#pragma once
+
+#include <vector>
+
+#include "engine/checks/verify.hpp"
+
+namespace hadal::engine {
+
+// Some pixels of a view, with their true values.
+struct Truth {
+  // The scene's limit must be set. Call it within with_threads.
+  Truth(const Scene& scene, int64_t samples, const Reporter& reporter)
+      : limit(scene.iterations.value()),
+        pixels(sample_pixels(scene, samples, 1)),
+        values(iterate_exactly(scene, pixels, reporter)) {}
+
+  int64_t limit;
+  std::vector<PixelPosition> pixels;
+  std::vector<perturbation::ExactSample> values;
+};
+
+struct CheckedFrame {
+  Stats stats;
+  Verdict verdict;
+  // Time inside GPU launches, and the frame's work in bare steps as the survey puts it.
+  double kernel_seconds;
+  double steps;
+};
+
+// Holds the frame to the bound that its plan states.
+CheckedFrame render_and_check(const Scene& scene, const Truth& truth, Control* control,
+                              const Overrides& overrides = {});
+
+}  // namespace hadal::engine

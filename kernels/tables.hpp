@@ -18,6 +18,12 @@ struct Table {
   int32_t size = 0;
 };
 
+// A sum this much smaller than its terms, in norm, has lost 5/8 of its digits. Any lower and too
+// few digits are left to follow; any higher and float flags pixels by mere chance.
+template <class Number>
+constexpr WordOf<Number> kCancelledNorm =
+    power_of_two<WordOf<Number>>(-2 * (NumberTraits<Number>::kDigits * 5 / 8));
+
 template <class Number>
 struct View {
   Complex<Number> centre;
@@ -30,6 +36,8 @@ struct View {
   int64_t limit;
   // Off only to measure or test the arithmetic alone: interior pixels then run to the limit.
   bool seek_traps = true;
+  // A pixel is flagged below this. It is 0 only in tests of what the flag prevents.
+  WordOf<Number> cancelled_norm = kCancelledNorm<Number>;
 };
 
 // Above this degree a jump costs more than the few bare steps that a wider radius saves.

@@ -113,8 +113,13 @@ class Spiral {
     // Each try lands 5% farther in.
     constexpr double kRetreat = 0.95;
     const double growth = std::log(std::abs(cycle_.multiplier));
-    for (double landing = kRetreat; landing > share; landing *= kRetreat) {
-      const double periods = std::floor(std::min(std::log(landing / share) / growth, kMostPeriods));
+    // The whole way must stay where L's own series holds. The leap's series can look converged well
+    // beyond that, blind to the filaments that the orbit meets between its two ends.
+    const double farthest = std::pow(tolerance_, 1.0 / kLeapDegree);
+    double start = 0;
+    for (int k = kLeapDegree; k > 0; --k) start = (start + std::abs(inward_powers_[1][k])) * share;
+    for (double landing = farthest; landing > start; landing *= kRetreat) {
+      const double periods = std::floor(std::min(std::log(landing / start) / growth, kMostPeriods));
       const auto length = static_cast<int64_t>(periods) * std::ssize(cycle_.points);
       if (length < kShortestLeap) break;
       const Polynomial terms = after(periods, share);

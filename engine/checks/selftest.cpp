@@ -12,9 +12,9 @@
 namespace hadal::engine {
 namespace {
 
-// Between them: interior and a mirror axis, a shallow spiral, a minibrot past float's range, one
-// past double's, and a Misiurewicz point far past it.
-constexpr std::array kViews = {"whole-set", "seahorse-valley", "island-e42", "crown-e330",
+// Between them: interior and a mirror axis, a shallow spiral, a minibrot past float's range, a
+// Julia set past double's, and a Misiurewicz point far past it.
+constexpr std::array kViews = {"whole-set", "seahorse-valley", "island-e42", "star-e454",
                                "dendrite-e5000"};
 constexpr int64_t kSamplesPerView = 32;
 

@@ -24,6 +24,8 @@ constexpr float kLightStrength = 0.62F;
 // Detail finer than this many pixels cannot be drawn, and fades to a tone instead of turning to
 // noise.
 constexpr float kLineWidth = 0.12F;
+// In a view that is nearly all such detail, lines thin out so that it does not all go dark.
+constexpr float kLineShareOfMedian = 0.25F;
 constexpr float kLineBrightness = 0.1F;
 
 // The transfer curve is tabulated against the square root, where it is nearly straight.
@@ -41,7 +43,8 @@ float dither(uint32_t x, uint32_t y) {
 Colouring::Colouring(std::span<const kernels::Sample<>> survey, int32_t picture_height)
     : palette_(kHadalColours),
       interior_(from_hex(kInteriorColour)),
-      relief_(kReliefShare * static_cast<float>(picture_height)) {
+      relief_(kReliefShare * static_cast<float>(picture_height)),
+      line_width_(kLineWidth) {
   for (int entry = 0; entry <= kTransferEntries; ++entry) {
     const float root = static_cast<float>(entry) / kTransferEntries;
     srgb_of_root_.push_back(std::min(encode_srgb(root * root), 255.0F));
@@ -51,6 +54,13 @@ Colouring::Colouring(std::span<const kernels::Sample<>> survey, int32_t picture_
   std::ranges::copy_if(survey, std::back_inserter(escaped),
                        [](const auto& sample) { return sample.count >= 0; });
   if (escaped.empty()) return;
+  const auto distance_of = [](const auto& sample) {
+    return std::hypot(sample.distance.re, sample.distance.im);
+  };
+  const auto median = escaped.begin() + std::ssize(escaped) / 2;
+  std::ranges::nth_element(escaped, median, {}, distance_of);
+  line_width_ = std::min(kLineWidth, kLineShareOfMedian * distance_of(*median));
+
   std::ranges::sort(escaped, {},
                     [](const auto& sample) { return std::pair(sample.count, sample.fraction); });
   const auto quantile = [&](double share) {
@@ -81,7 +91,7 @@ Rgb Colouring::shade(const kernels::Sample<>& sample) const {
   const double distance = std::sqrt(x * x + y * y);
   const auto facing = static_cast<float>((x + y) * 0.7071 / distance);
   const auto steepness = static_cast<float>(relief_ / (relief_ + distance));
-  const auto resolved = static_cast<float>(distance / (distance + kLineWidth));
+  const auto resolved = static_cast<float>(distance / (distance + line_width_));
   const float light = (1 + kLightStrength * facing * steepness * resolved) *
                       (kLineBrightness + (1 - kLineBrightness) * resolved);
 

@@ -31,6 +31,7 @@ class Colouring {
   float knee_ = 1;
   float turns_per_depth_ = 1;
   float relief_;
+  float line_width_;
 };
 
 }  // namespace hadal::engine

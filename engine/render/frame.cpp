@@ -102,6 +102,10 @@ std::unique_ptr<PixelSource> Frame::make_source(Method method, Precision precisi
     return exact_source(viewport(), scene_.escape_radius, limit, overrides_.seek_traps);
   kernels::Job<double> job = place_.job(method, precision, limit);
   job.view.seek_traps = overrides_.seek_traps;
+  if (!overrides_.cure_glitches) {
+    job.view.cancelled_norm = 0;
+    job.ladder.confirm_escape = false;
+  }
   if (method == Method::kSeries) job.spirals = spirals_of(spirals_);
   const int64_t pixels = int64_t{scene_.width} * scene_.height;
   return devices.empty()
@@ -137,7 +141,7 @@ void Frame::cure(size_t path, const kernels::Pixels& pixels, const kernels::Samp
     points.push_back(pixels.at(flagged.emplace_back(at - samples.count)));
   }
   if (path == 0) glitched_pixels_ += std::ssize(flagged);
-  if (flagged.empty() || !overrides_.cure_glitches) return;
+  if (flagged.empty()) return;
 
   const kernels::Pixels again = {static_cast<int32_t>(points.size()), points.data()};
   SampleBuffer redone(points.size(), contents_of(samples));

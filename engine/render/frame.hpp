@@ -20,7 +20,7 @@ namespace hadal::engine {
 struct Overrides {
   std::optional<kernels::CpuTarget> cpu_target;
   std::function<kernels::Devices()> find_gpus;
-  // Off, a flagged pixel keeps kCountGlitched.
+  // Off, no pixel is flagged, and each keeps what its first path made of it.
   bool cure_glitches = true;
   // Off, interior pixels run to the limit.
   bool seek_traps = true;

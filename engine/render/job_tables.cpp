@@ -54,7 +54,8 @@ JobTables narrowed_job(const kernels::Job<double>& job) {
   const kernels::View<double>& view = job.view;
   result.job = kernels::Job<Number>{
       .view = {complex_cast<Number>(view.centre), view.reach_exponent, Number(view.pixel_size),
-               Word(view.escape_norm), Word(view.inverse_log_escape), view.limit, view.seek_traps},
+               Word(view.escape_norm), Word(view.inverse_log_escape), view.limit, view.seek_traps,
+               view.cancelled_norm > 0 ? kernels::kCancelledNorm<Number> : 0},
       .ladder = {narrowed_table(job.ladder.rungs), job.ladder.rung_of_level,
                  Word(job.ladder.jump_norm), job.ladder.confirm_escape},
       .spirals = {narrowed_table(job.spirals.centres), job.spirals.leap_of_level,

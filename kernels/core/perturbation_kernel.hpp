@@ -102,7 +102,7 @@ struct PerturbationKernel {
     const Complex<Real> d = shifted(pixel.offset, reach - pixel.delta.exponent);
     const Mask unscaled = pixel.delta.exponent == Int(0);
     // Only an unscaled lane can rebase here, and only with enough digits left.
-    const Word least_ratio = select(unscaled, Word(+kCancelledNorm<Number>), Word(1));
+    const Word least_ratio = select(unscaled, Word(job.view.cancelled_norm), Word(1));
     Real dc(0);
     if constexpr (kDerivative)
       dc = shifted(Real(job.view.pixel_size), reach - pixel.derivative.exponent);
@@ -188,7 +188,7 @@ struct PerturbationKernel {
     pixel.reference = select(rebase, Int(0), pixel.reference);
     pixel.delta = select(delta.exponent > Int(-kDrift / 2), Scaled{plain(delta), Int(0)}, delta);
 
-    const Mask cancelled = z_norm < delta_norm * Word(+kCancelledNorm<Number>);
+    const Mask cancelled = z_norm < delta_norm * Word(job.view.cancelled_norm);
     return select(cancelled, Int(+kGlitched),
                   select(escaped, Int(+kEscaped), unless_at_limit(pixel, Int(+kCruise))));
   }

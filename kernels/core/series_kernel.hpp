@@ -302,10 +302,10 @@ struct SeriesKernel {
     pixel.count = pixel.count + rungs.get(&Row::length);
 
     // The constant term's norm is under 8, so it seldom needs fetching again.
-    Landing landing = {landed_norm < Word(8 * kCancelledNorm<Number>), Word(0)};
+    Landing landing = {landed_norm < Word(8 * job.view.cancelled_norm), Word(0)};
     if (any(landing.cancelled)) {
       landing.cancelled =
-          landed_norm < norm(rungs.get(&Row::terms, 0)) * Word(+kCancelledNorm<Number>);
+          landed_norm < norm(rungs.get(&Row::terms, 0)) * Word(job.view.cancelled_norm);
     }
     if constexpr (kGain) {
       landing.gain_norm =

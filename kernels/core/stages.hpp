@@ -22,12 +22,6 @@ constexpr int kTrapped = 2;
 constexpr int kGlitched = 3;
 constexpr int kFirstWorkingStage = 4;
 
-// A sum this much smaller than its terms, in norm, has lost 5/8 of its digits and is flagged. Any
-// lower and too few digits are left to follow; any higher and float flags pixels by mere chance.
-template <class Number>
-constexpr WordOf<Number> kCancelledNorm =
-    power_of_two<WordOf<Number>>(-2 * (NumberTraits<Number>::kDigits * 5 / 8));
-
 // Stands in for the derivative in a kernel that was not asked for it.
 struct NoDerivative {};
 

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer CXX)
+find_package(hadal REQUIRED)
+add_executable(consumer consumer.cpp)
+target_link_libraries(consumer hadal::hadal)

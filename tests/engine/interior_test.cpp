@@ -1,0 +1,79 @@
+// Proofs of interior, and the automatic limit.
+#include <algorithm>
+#include <complex>
+
+#include "kernels/cpu/probe.hpp"
+#include "tests/support/minibrots.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace hadal::test {
+
+TEST_CASE("Proving interior changes no pixel", "[engine]") {
+  const Minibrot minibrot = random_minibrot(4, 1);
+  Scene scene = GENERATE_REF(scene_at("-0.75", "0.15", "8", 4000, 48, 27),
+                             scene_at("0.2501", "0", "3000", 4000, 48, 27),
+                             view_of(minibrot, -minibrot.log10_size, 48, 27));
+  scene.precision = GENERATE(Precision::kDouble, Precision::kFloatPair);
+  engine::Overrides unproved;
+  unproved.seek_traps = false;
+  const Field field = iterate(scene);
+  CHECK(field.stats.interior_pixels > 20);
+  check_frames_agree(field, engine::iterate_field(scene, nullptr, unproved));
+}
+
+TEST_CASE("A limit of 1e18 ends on the cardioid and the bulb, which are interior", "[engine]") {
+  Scene scene = scene_at("-0.75", "0.003", "1.6", 1'000'000'000'000'000'000, 48, 28);
+  scene.backend = GENERATE(Backend::kCpu, Backend::kCudaOnHost);
+  const Field field = iterate(scene);
+  int inside = 0;
+  for (int pixel = 0; pixel < 48 * 28; ++pixel) {
+    const kernels::Point point = engine::viewport_of(scene).point(pixel % 48, pixel / 48);
+    const std::complex<double> c =
+        std::complex(-0.75, 0.003) + std::complex(point.re, point.im) * (2.5 / 28);
+    if (std::abs(1.0 - std::sqrt(1.0 - 4.0 * c)) >= 1 && std::abs(c + 1.0) >= 0.25) continue;
+    ++inside;
+    REQUIRE(field.count[pixel] == -1);
+  }
+  CHECK(inside > 150);
+}
+
+TEST_CASE("A deep minibrot ends at a limit of 1e15", "[engine]") {
+  const Minibrot minibrot = random_minibrot(0, 3);
+  Scene scene = view_of(minibrot, -minibrot.log10_size, 48, 27, 0.3, 0.2);
+  scene.iterations = 1'000'000'000'000'000;
+  CHECK(check_right(scene).interior_pixels > 10);
+}
+
+TEST_CASE("Exactly periodic pixels end too", "[engine]") {
+  CHECK(iterate(scene_at("0", "1", "1", 1'000'000'000'000'000, 1, 1)).count[0] == -1);
+  CHECK(iterate(scene_at("-2", "0", "1", 1'000'000'000'000'000, 1, 1)).count[0] == -1);
+}
+
+TEST_CASE("The automatic limit leaves the picture as a far higher one does", "[engine]") {
+  Scene scene = example(GENERATE("whole-set", "seahorse-valley", "island-e42"), 64, 36);
+  scene.iterations.reset();
+  const Field automatic = iterate(scene);
+  CHECK(automatic.stats.warnings.empty());
+  scene.iterations = automatic.stats.iterations;
+  CHECK(same_values(iterate(scene), automatic));
+  scene.iterations = 100 * automatic.stats.iterations;
+  CHECK(automatic.stats.interior_pixels - iterate(scene).stats.interior_pixels <= 2);
+}
+
+TEST_CASE("Raising a probe's limit continues its pixels", "[engine]") {
+  const Scene scene = scene_at("-0.75", "0.001", "1e6", 10000);
+  engine::Reporter reporter(nullptr);
+  engine::Place place(scene, reporter);
+  const std::vector<kernels::Point> points = {{1, 2}};
+  kernels::Probe in_stages(place.job(Method::kDirect, Precision::kDouble, 0), points);
+  kernels::Probe at_once(place.job(Method::kDirect, Precision::kDouble, 0), points);
+  CHECK(in_stages.advance(0, 2000, false).count == kernels::kCountUnfinished);
+  const int64_t effort_so_far = in_stages.effort(0);
+  // pi / 0.001, and a few steps more to reach the radius.
+  CHECK(std::abs(in_stages.advance(0, 10000, false).count - 3145) < 4);
+  at_once.advance(0, 10000, false);
+  CHECK(effort_so_far > 0);
+  CHECK(in_stages.effort(0) == at_once.effort(0));
+}
+
+}  // namespace hadal::test

@@ -1,0 +1,195 @@
+#include <atomic>
+#include <iostream>
+#include <set>
+
+#include "engine/checks/machine.hpp"
+#include "engine/checks/selftest.hpp"
+#include "kernels/gpu/scheduler.hpp"
+#include "tests/support/scenes.hpp"
+
+namespace hadal::test {
+namespace {
+
+// A host device with a chosen description, which counts its calls and fails when told to.
+class TestDevice final : public kernels::Device {
+ public:
+  [[nodiscard]] const kernels::DeviceInfo& info() const override { return description; }
+
+  kernels::Memory allocate(size_t bytes) override {
+    call();
+    if (bytes > largest_block) throw kernels::DeviceOutOfMemory("out of memory");
+    return host_->allocate(bytes);
+  }
+
+  kernels::Memory allocate_pinned(size_t bytes) override {
+    return call(), host_->allocate_pinned(bytes);
+  }
+  std::unique_ptr<kernels::Stream> open_stream() override {
+    return call(), std::make_unique<TestStream>(*this, host_->open_stream());
+  }
+
+  kernels::DeviceInfo description = {
+      .name = "test", .float_rate = 2e9, .streams = 2, .tile_pixels = 256};
+  size_t largest_block = SIZE_MAX;
+  int failing_call = -1;
+  std::atomic<int> calls = 0;
+  std::atomic<int> launches = 0;
+  std::atomic<int> resumed_launches = 0;
+  std::function<void()> on_launch = [] {};
+
+ private:
+  class TestStream final : public kernels::Stream {
+   public:
+    TestStream(TestDevice& device, std::unique_ptr<Stream> stream)
+        : device_(device), stream_(std::move(stream)) {}
+
+    void upload(void* to, const void* from, size_t bytes) override {
+      device_.call(), stream_->upload(to, from, bytes);
+    }
+    void download(void* to, const void* from, size_t bytes) override {
+      device_.call(), stream_->download(to, from, bytes);
+    }
+    void zero(void* block, size_t bytes) override { device_.call(), stream_->zero(block, bytes); }
+    void launch(const kernels::PlainLaunch& launch) override { stream_->launch(launch); }
+    double wait() override { return device_.call(), stream_->wait(); }
+
+    void launch(const kernels::AnyJob& job, const kernels::Launch& launch) override {
+      device_.call();
+      device_.on_launch();
+      ++device_.launches;
+      device_.resumed_launches += launch.resumed != nullptr ? 1 : 0;
+      stream_->launch(job, launch);
+    }
+
+   private:
+    TestDevice& device_;
+    std::unique_ptr<Stream> stream_;
+  };
+
+  void call() {
+    if (calls++ == failing_call) throw kernels::DeviceError("injected failure");
+  }
+
+  std::shared_ptr<Device> host_ = kernels::host_device(1);
+};
+
+Field on_devices(Scene scene, const kernels::Devices& devices, Control* control = nullptr) {
+  scene.backend = Backend::kCuda;
+  engine::Overrides overrides;
+  overrides.find_gpus = [&] { return devices; };
+  return engine::iterate_field(scene, control, overrides);
+}
+
+Field on_scalar_cpu(const Scene& scene) {
+  engine::Overrides overrides;
+  overrides.cpu_target = kernels::cpu_targets().back();
+  return engine::iterate_field(scene, nullptr, overrides);
+}
+
+}  // namespace
+
+TEST_CASE("Warps take compact blocks and cover every pixel once", "[kernels]") {
+  const int width = GENERATE(1, 7, 8, 9, 67, 128);
+  const int count = GENERATE(1, 31, 32, 500, 1024);
+  const kernels::Pixels pixels = {count, nullptr, width};
+  std::multiset<int> taken;
+  for (int thread = 0; thread < kernels::starting_threads(pixels); ++thread)
+    taken.insert(kernels::starting_pixel(pixels, thread));
+  taken.erase(-1);
+  CHECK(std::ssize(taken) == count);
+  CHECK(std::set(taken.begin(), taken.end()).size() == taken.size());
+  CHECK(*taken.rbegin() == count - 1);
+  if (width >= 8 && count >= 4 * width) CHECK(kernels::starting_pixel(pixels, 31) == 3 * width + 7);
+}
+
+TEST_CASE("A launch's work is bounded whatever the limit", "[kernels]") {
+  // About the slowest card supported: 1 TFLOP/s in float, and 1/32 of that in double.
+  const kernels::DeviceInfo slow = {
+      .name = "", .float_rate = 5e11, .double_slowdown = 32, .resident_threads = 6144};
+  for (const int threads : {1, 10000, 1 << 19}) {
+    const double rounds = kernels::rounds_per_launch(slow, kernels::Job<double>(), threads);
+    CHECK(rounds >= 1);
+    CHECK(rounds * std::max(threads, 6144) * 1000 / (5e11 / 32) <= 0.05);
+  }
+}
+
+TEST_CASE("Pixels resumed after every round end as uninterrupted ones do", "[kernels]") {
+  Scene scene = example("island-e42");
+  scene.method = GENERATE(Method::kSeries, Method::kPerturbation);
+  scene.precision = GENERATE(Precision::kDouble, Precision::kFloatPair);
+  const auto device = std::make_shared<TestDevice>();
+  device->description.float_rate = 1;
+  CHECK(same_values(on_devices(scene, {device}), on_scalar_cpu(scene)));
+  CHECK(device->resumed_launches > 10);
+}
+
+TEST_CASE("Several devices share one frame", "[kernels]") {
+  const Scene scene = example("seahorse-valley", 67, 41);
+  const auto first = std::make_shared<TestDevice>();
+  const auto second = std::make_shared<TestDevice>();
+  second->description.tile_pixels = 300;
+  CHECK(same_values(on_devices(scene, {first, second}), on_scalar_cpu(scene)));
+  CHECK(first->launches > 0);
+  CHECK(second->launches > 0);
+}
+
+TEST_CASE("An image larger than the device's memory is drawn in smaller tiles", "[kernels]") {
+  const Scene scene = example("whole-set", 200, 50);
+  const auto device = std::make_shared<TestDevice>();
+  device->description.tile_pixels = 1 << 20;
+  device->largest_block = 40000;
+  CHECK(same_values(on_devices(scene, {device}), on_scalar_cpu(scene)));
+  device->largest_block = 100;
+  CHECK_THROWS_AS(on_devices(scene, {device}), kernels::DeviceOutOfMemory);
+}
+
+TEST_CASE("A failure in any call to the device fails the render", "[kernels]") {
+  const Scene scene = scene_at("0", "1", "1e30", 200, 24, 16);
+  const auto sound = std::make_shared<TestDevice>();
+  on_devices(scene, {sound});
+  REQUIRE(sound->calls > 20);
+  for (int call = 0; call < sound->calls; ++call) {
+    const auto device = std::make_shared<TestDevice>();
+    device->failing_call = call;
+    REQUIRE_THROWS_WITH(on_devices(scene, {device}), "injected failure");
+  }
+}
+
+TEST_CASE("A stop between launches ends a view that would never finish", "[kernels]") {
+  Scene scene = scene_at("-1.9", "0", "1e3", 1'000'000'000'000, 64, 1);
+  scene.method = Method::kPerturbation;
+  scene.height = 1;
+  Control control;
+  const auto device = std::make_shared<TestDevice>();
+  device->description.float_rate = 1e7;
+  device->on_launch = [&] { control.stop = device->resumed_launches >= 3; };
+  CHECK_THROWS_AS(on_devices(scene, {device}, &control), Cancelled);
+}
+
+TEST_CASE("An automatic back end falls back to the CPU if the GPU cannot be opened", "[kernels]") {
+  Scene scene = example("whole-set", 60000, 60000);
+  scene.backend = Backend::kAuto;
+  const auto device = std::make_shared<TestDevice>();
+  device->description.float_rate = 1e15;
+  device->failing_call = 0;
+  engine::Overrides overrides;
+  overrides.find_gpus = [&] { return kernels::Devices{device}; };
+  overrides.cpu_target = kernels::cpu_targets().back();
+  engine::Reporter reporter(nullptr);
+  CHECK(engine::Frame(scene, {}, reporter, overrides).plan().backend == Backend::kCpu);
+  REQUIRE(reporter.warnings().size() == 1);
+  CHECK_THAT(reporter.warnings()[0], mentions("injected failure"));
+}
+
+TEST_CASE("A real GPU passes the self-test", "[gpu]") {
+  engine::Machine machine = engine::this_machine();
+  if (machine.gpus.empty()) {
+    std::cout << "SKIPPED: " << machine.why_no_gpus << '\n';
+    return;
+  }
+  machine.cpu_targets.clear();
+  engine::selftest(machine, nullptr,
+                   [](const engine::SelftestRow& row) { CHECK(row.failure.empty()); });
+}
+
+}  // namespace hadal::test

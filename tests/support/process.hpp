@@ -1,0 +1,69 @@
+// Runs the hadal command as a user would, with no shell in between.
+#pragma once
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <string>
+#include <vector>
+
+#include "tests/support/files.hpp"
+
+namespace hadal::test {
+
+struct Outcome {
+  // Negative for a signal.
+  int status;
+  std::string out;
+  std::string err;
+};
+
+class Process {
+ public:
+  // Standard error goes to `terminal` if that names one.
+  explicit Process(std::vector<std::string> words, const std::string& terminal = "") {
+    words.insert(words.begin(), HADAL_COMMAND);
+    std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (logs_ / "out").c_str(),
+                                     O_WRONLY | O_CREAT, S_IRWXU);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO,
+                                     (terminal.empty() ? logs_ / "err" : terminal).c_str(),
+                                     O_WRONLY | O_CREAT | O_NOCTTY, S_IRWXU);
+    const int failure =
+        posix_spawn(&id_, HADAL_COMMAND, &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0) throw std::runtime_error("cannot start " HADAL_COMMAND);
+  }
+  ~Process() {
+    if (id_ == 0) return;
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  Outcome wait(int after_signal = 0) {
+    if (after_signal != 0) kill(id_, after_signal);
+    int status = 0;
+    waitpid(id_, &status, 0);
+    id_ = 0;
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(logs_ / "out"),
+            read_file(logs_ / "err")};
+  }
+
+ private:
+  TempFolder logs_;
+  pid_t id_ = 0;
+};
+
+inline Outcome run_hadal(const std::vector<std::string>& words) { return Process(words).wait(); }
+
+}  // namespace hadal::test

@@ -21,6 +21,8 @@ add_library(hadal_engine_objects OBJECT
   scene/limits.cpp
   scene/numbers.cpp
   scene/options.cpp)
+# Library headers take far longer to compile than these files do.
+set_target_properties(hadal_engine_objects PROPERTIES UNITY_BUILD ON)
 target_include_directories(hadal_engine_objects PUBLIC include)
 target_link_libraries(hadal_engine_objects PUBLIC
   hadal_perturbation fmt::fmt OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::deflate PNG::PNG

@@ -85,7 +85,7 @@ ExactSample ExactIterator::iterate(kernels::Point point, const std::atomic<bool>
   OrbitTrap trap;
   for (int64_t count = 1; count <= limit_ && !stop.load(std::memory_order_relaxed); ++count) {
     slope = times(twice(z), slope) + dc;
-    steepest = std::max(steepest, slope.exponent);
+
     mpfr_add(raw(sum), raw(x), raw(y), MPFR_RNDN);
     mpfr_sub(raw(difference), raw(x), raw(y), MPFR_RNDN);
     mpfr_mul(raw(y), raw(x), raw(y), MPFR_RNDN);
@@ -94,6 +94,7 @@ ExactSample ExactIterator::iterate(kernels::Point point, const std::atomic<bool>
     mpfr_mul(raw(x), raw(sum), raw(difference), MPFR_RNDN);
     mpfr_add(raw(x), raw(x), raw(cx), MPFR_RNDN);
     z = from_parts(rounded(raw(x)), rounded(raw(y)));
+    steepest = std::max(steepest, slope.exponent - std::max(0, 2 * z.exponent));
     if (is_outside(z, x, y, escape_radius_)) return escaped(count, z, slope, escape_radius_);
     if (seek_traps_ && trap.closes_at(z, count))
       return {{kernels::kCountTrapped, 0, 0, {0, 0}}, static_cast<double>(steepest)};

@@ -13,7 +13,7 @@ namespace hadal::perturbation {
 struct ExactSample {
   kernels::Sample<> sample;
   // log2 of how fast the smooth count changes, in iterations per pixel. With no escape, log2 of the
-  // largest |dz| per pixel along the orbit.
+  // largest |dz| per pixel along the orbit, over |z|^2 where that is above 1.
   double sensitivity;
 };
 

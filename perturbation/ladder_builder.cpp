@@ -31,23 +31,28 @@ void LadderBuilder::build_to(int64_t index, int threads) {
   }
 }
 
-void LadderBuilder::consider_landing() {
+void LadderBuilder::consider_landing(bool last_chance) {
   // Bits given up for a longer rung.
   constexpr int32_t kSlack = 2;
+  // Copying the series costs as much as a shallow step, so it waits until the rung would gain this
+  // share.
+  constexpr int64_t kLeastGainDivisor = 1024;
   const Series::Shares shares = series_.shares_of(reference_.z());
+  // The two shares keep in step, except through a parabolic gap, where only the offset's grows.
   Series::Shares& record = landing_.record;
+  const int32_t lead = std::max(shares.start - record.start, shares.offset - record.offset);
   record = {std::max(record.start, shares.start), std::max(record.offset, shares.offset)};
-  const auto at_this_radius = [&](const Series::Shares& of) {
-    return std::max(of.start - series_.level(), of.offset);
-  };
-  if (at_this_radius(shares) >= at_this_radius(record) - kSlack)
+  const bool longer =
+      reference_.index() - landing_.rung.length > landing_.rung.length / kLeastGainDivisor;
+  if (lead > 0 || (lead >= -kSlack && (longer || last_chance)))
     landing_.rung = {reference_.index(), reference_.z(), series_};
 }
 
 bool LadderBuilder::pass_point() {
   const WideComplex& z = reference_.z();
-  consider_landing();
+  consider_landing(false);
   if (series_.try_pass(z)) return true;
+  consider_landing(true);
   if (rungs_.empty() || rungs_.back().length < landing_.rung.length)
     rungs_.push_back(landing_.rung);
   while (series_.narrow_for(z)) {

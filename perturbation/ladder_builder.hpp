@@ -61,7 +61,7 @@ class LadderBuilder {
     Series::Shares record = {kZeroExponent, kZeroExponent};
   };
 
-  void consider_landing();
+  void consider_landing(bool last_chance);
   bool pass_point();
 
   Reference reference_;

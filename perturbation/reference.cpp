@@ -98,16 +98,18 @@ void Reference::observe() {
   state_.z = from_parts(rounded(&x_[unused], size, state_.x_negative),
                         rounded(&y_[unused], size, state_.y_negative));
   // An attracted orbit's derivative comes back below 1 in every period, which few others' do.
+  state_.at_closest_return = false;
   if (state_.growth.exponent <= 0) state_.contracted_at = state_.index;
   if (state_.index > kContractionMemory * state_.contracted_at) return;
   if (state_.view_trap.closes_at(state_.z, state_.index)) state_.view_trapped = true;
-  if (state_.centre_trap.closes_at(state_.z, state_.index) && !centre_is_trapped())
-    state_.centre_trapped_at = state_.index;
+  state_.at_closest_return = state_.centre_trap.closes_at(state_.z, state_.index);
+  if (state_.at_closest_return && !centre_is_trapped()) state_.centre_trapped_at = state_.index;
 }
 
 bool Reference::has_settled() const {
   // The view's disc follows the same schedule, so if it is going to close, the next try shows it.
-  return view_is_trapped() || (centre_is_trapped() && state_.index > 4 * state_.centre_trapped_at);
+  return view_is_trapped() ||
+         (state_.at_closest_return && state_.index > 4 * state_.centre_trapped_at);
 }
 
 WideReal Reference::margin(double radius) const {

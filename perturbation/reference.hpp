@@ -33,7 +33,9 @@ class Reference {
   // Whether the centre, or all of the view, has been proved never to escape.
   [[nodiscard]] bool centre_is_trapped() const { return state_.centre_trapped_at > 0; }
   [[nodiscard]] bool view_is_trapped() const { return state_.view_trapped; }
-  // Whether the orbit has been trapped for so long that following it can show nothing new.
+  // Whether the orbit has been trapped for so long that following it can show nothing new. Unless
+  // the whole view is trapped, that is only said at the cycle's closest return to 0: elsewhere,
+  // pixels may differ from it by less than its rounding.
   [[nodiscard]] bool has_settled() const;
 
   // A guess, from 0 to 1, at the share of the work done. Most references end where the view's
@@ -65,6 +67,7 @@ class Reference {
     int64_t contracted_at = 0;
     int64_t centre_trapped_at = 0;
     bool view_trapped = false;
+    bool at_closest_return = false;
   };
 
   void set_precision();

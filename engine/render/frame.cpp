@@ -67,17 +67,24 @@ const Survey& Frame::survey() {
 }
 
 Evidence Frame::evidence() {
-  const auto rounding_shift = [this](Precision precision) {
-    if (!rounding_shifts_.contains(precision))
-      rounding_shifts_[precision] = survey().rounding_shift(precision);
-    return rounding_shifts_[precision];
+  const auto rounding_shift = [this](Method method, Precision precision) {
+    const auto [known, is_new] = rounding_shifts_.try_emplace({method, precision});
+    if (is_new && method == Method::kSeries) known->second = survey().rounding_shift(precision);
+    if (is_new && method != Method::kSeries) {
+      known->second = survey().shift_under(
+          *cpu_source(in_precision(place_.job(method, precision, survey().limit()), precision),
+                      cpu_target_, 0));
+    }
+    return known->second;
   };
   const auto find_gpus = [this] {
     if (overrides_.find_gpus) return overrides_.find_gpus();
     return scene_.backend == Backend::kCudaOnHost ? host_devices(scene_) : kernels::cuda_devices();
   };
   return {[this] { return place_.longest_rung(); },
-          [this](Method method) { return survey().steps_per_pixel(method); }, rounding_shift,
+          [this](Method method) { return survey().steps_per_pixel(method); },
+          [this] { return survey().latest_escape(); },
+          rounding_shift,
           find_gpus,
           kStepsPerLaneSecond * cpu_target_.double_lanes * tbb::this_task_arena::max_concurrency()};
 }

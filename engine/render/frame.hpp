@@ -76,7 +76,7 @@ class Frame {
   kernels::CpuTarget cpu_target_;
   Place place_;
   std::optional<Survey> survey_;
-  std::map<Precision, double> rounding_shifts_;
+  std::map<std::pair<Method, Precision>, double> rounding_shifts_;
   Plan plan_;
   perturbation::SpiralTables spirals_;
   std::unique_ptr<PixelSource> source_;

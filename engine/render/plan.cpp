@@ -15,7 +15,9 @@ namespace {
 // Roundings add up over an orbit to about this many times the largest one.
 constexpr double kRoundingsPerOrbit = 16;
 // The survey moves c by two to four times its real rounding, but sees only a few points.
-constexpr double kSurveyMargin = 2;
+constexpr double kNudgeMargin = 2;
+// A trial of the real kernel on those points exaggerates nothing, so all of its margin is here.
+constexpr double kTrialMargin = 16;
 // Past this a picture is visibly blocky, and even a forced float is refused.
 constexpr double kCoarsestFloatShift = 1;
 // |z|^2 one step past the radius must fit a float.
@@ -183,8 +185,15 @@ class Planner {
     if (method == Method::kDirect) return direct_shift(viewport_, precision);
     const double offset_shift =
         kRoundingsPerOrbit * std::ldexp(viewport_.radius(), -digits_of(precision));
-    if (method == Method::kPerturbation) return offset_shift;
-    return offset_shift + kSurveyMargin * evidence_.rounding_shift(precision);
+    if (method == Method::kSeries)
+      return offset_shift + kNudgeMargin * evidence_.rounding_shift(method, precision);
+    if (precision == Precision::kDouble) return offset_shift;
+    // A reference that lingers at one point is rounded the same way at every step.
+    const double worst =
+        offset_shift * (1 + static_cast<double>(evidence_.latest_escape()) / kRoundingsPerOrbit);
+    if (worst <= kPromisedShift) return worst;
+    return std::min(worst,
+                    offset_shift + kTrialMargin * evidence_.rounding_shift(method, precision));
   }
 
   const Scene& scene_;

@@ -26,7 +26,9 @@ struct Plan {
 struct Evidence {
   std::function<int64_t()> longest_rung;
   std::function<double(Method)> steps_per_pixel;
-  std::function<double(Precision)> rounding_shift;
+  std::function<int64_t()> latest_escape;
+  // As measured on the survey's points, for the series or for perturbation.
+  std::function<double(Method, Precision)> rounding_shift;
   // Throws a DeviceError if there are none.
   std::function<kernels::Devices()> find_gpus;
   double cpu_steps_per_second;

@@ -146,17 +146,36 @@ double Survey::rounding_shift(Precision precision) const {
 }
 
 double Survey::shift_under(const kernels::Job<double>& job) const {
+  SurveyRun again(job, std::span(points_).first(kQuickPoints), reporter_);
+  again.advance_to(limit());
+  return shift_to(again.values);
+}
+
+double Survey::shift_under(PixelSource& source) const {
+  SampleBuffer buffer(kQuickPoints, {});
+  source.compute({kQuickPoints, points_.data()}, buffer.samples(), reporter_.stop());
+  reporter_.throw_if_stopped();
+  Values values;
+  for (int64_t index = 0; index < kQuickPoints; ++index)
+    values.push_back(load(buffer.samples(), index));
+  return shift_to(values);
+}
+
+int64_t Survey::latest_escape() const {
+  return std::max<int64_t>(
+      1, std::ranges::max(std::span(samples_).first(kQuickPoints), {}, &kernels::Sample<>::count)
+             .count);
+}
+
+double Survey::shift_to(std::span<const kernels::Sample<>> others) const {
   // Nearer the set than this, in pixels, a value is chaotic and any shift changes it altogether.
   constexpr double kSettledDistance = kernels::power_of_two(-12);
   // Too small a change to matter, however far the picture must move to make it.
   constexpr double kHarmlessIterations = 1e-4;
-  SurveyRun run(job, std::span(points_).first(kQuickPoints), reporter_);
-  run.advance_to(limit());
-
   double shift = 0;
-  for (size_t index = 0; index < run.values.size(); ++index) {
+  for (size_t index = 0; index < others.size(); ++index) {
     const kernels::Sample<>& a = samples_[index];
-    const kernels::Sample<>& b = run.values[index];
+    const kernels::Sample<>& b = others[index];
     const double distance = std::hypot(a.distance.re, a.distance.im);
     if (a.count < 0 || b.count < 0 || distance < kSettledDistance) continue;
     const double change =

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "engine/render/pixel_source.hpp"
 #include "engine/render/place.hpp"
 #include "kernels/pixels.hpp"
 
@@ -35,7 +37,15 @@ class Survey {
   // How far running `job` in place of the survey's own moves the picture, in pixels.
   [[nodiscard]] double shift_under(const kernels::Job<double>& job) const;
 
+  // The same for whatever `source` computes.
+  [[nodiscard]] double shift_under(PixelSource& source) const;
+
+  // The most iterations that a quick survey's point took to escape.
+  [[nodiscard]] int64_t latest_escape() const;
+
  private:
+  [[nodiscard]] double shift_to(std::span<const kernels::Sample<>> others) const;
+
   Reporter& reporter_;
   kernels::Job<double> job_;
   std::vector<kernels::Point> points_;

@@ -45,7 +45,7 @@ TEST_CASE_METHOD(CacheFixture, "A long reference is resumed unasked, to the same
   scene.cache = Cache::kAuto;
   const Field uninterrupted = iterate(scene);
   perturbation::LadderBuilder builder(engine::viewport_of(scene));
-  builder.build_to(300);
+  builder.build_to(100);
   REQUIRE_FALSE(builder.is_complete());
   engine::ReferenceCache(folder.path(), engine::viewport_of(scene)).save(builder, 31);
   const Field resumed = iterate(scene);

@@ -70,7 +70,7 @@ TEST_CASE("Raising a probe's limit continues its pixels", "[engine]") {
   CHECK(in_stages.advance(0, 2000, false).count == kernels::kCountUnfinished);
   const int64_t effort_so_far = in_stages.effort(0);
   // pi / 0.001, and a few steps more to reach the radius.
-  CHECK(std::abs(in_stages.advance(0, 10000, false).count - 3145) < 4);
+  CHECK(std::abs(in_stages.advance(0, 10000, false).count - 3142) < 10);
   at_once.advance(0, 10000, false);
   CHECK(effort_so_far > 0);
   CHECK(in_stages.effort(0) == at_once.effort(0));

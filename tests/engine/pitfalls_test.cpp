@@ -14,20 +14,26 @@ TEST_CASE("Frames and distances hold where a number type runs out", "[pitfalls]"
 
 TEST_CASE("Frames hold far past every number type", "[pitfalls][slow]") {
   check_right_on_every_path(scene_at("0", "1", "1e5000", 20000, 5, 3));
-  const Scene deepest = scene_at("0", "1", "1e20000", 100000, 16, 9);
-  check_right(deepest, truth_of(deepest, 2));
+
+  // The cycle that i lands on has the multiplier 4 + 4i, whose eighth power is 2^20. So each 2^20
+  // of zoom gives the same picture, 16 iterations later.
+  const Scene shallow = scene_at("0", "1", "1.6069380442589903e60", 100000);  // 2^200
+  check_right(shallow);
+  Field deep = iterate(scene_at("0", "1", "1.6460990241517750e10000", 100000));  // 2^33220
+  for (int64_t& count : deep.count) count -= count > 0 ? (33220 - 200) / 20 * 16 : 0;
+  check_frames_agree(deep, iterate(shallow));
 }
 
 TEST_CASE("The fraction stays smooth past 1e7 iterations", "[pitfalls][slow]") {
-  const Scene scene = scene_at("0.25000000000001", "0", "1e22", 40'000'000, 8, 8);
+  const Scene scene = scene_at("0.25000000000009", "0", "1e21", 40'000'000, 8, 8);
   const Field field = iterate(scene);
-  // The count is pi / sqrt(c - 1/4) and a constant, so it falls by 0.0785 a pixel. That rate is
+  // The count is pi / sqrt(c - 1/4) and a constant, so it falls by 0.0291 a pixel. That rate is
   // uneven by a few percent within each iteration.
-  CHECK(std::abs(field.count[32] - 31415927) < 10);
+  CHECK(std::abs(field.count[32] - 10471976) < 10);
   for (size_t pixel = 32; pixel < 39; ++pixel) {
     const double fall = static_cast<double>(field.count[pixel] - field.count[pixel + 1]) +
                         field.fraction[pixel] - field.fraction[pixel + 1];
-    CHECK(std::abs(fall / 0.0785 - 1) < 0.05);
+    CHECK(std::abs(fall / 0.0291 - 1) < 0.05);
   }
 }
 
@@ -58,12 +64,20 @@ TEST_CASE("A count past 2^32 survives every lane type", "[pitfalls]") {
   }
 }
 
-TEST_CASE("Float warns with its bound, and keeps it", "[pitfalls]") {
-  Scene scene = example("seahorse-valley");
+TEST_CASE("Float warns with its bound, and keeps it", "[pitfalls][slow]") {
+  Scene scene =
+      example(GENERATE("whole-set", "seahorse-valley", "island-e42", "star-e454", "nautilus-e58"),
+              1920, 1080);
   scene.precision = Precision::kFloat;
-  const Stats stats = check_right(scene);
-  REQUIRE(stats.warnings.size() == 1);
-  CHECK_THAT(stats.warnings[0], mentions("pixels from its own"));
+  std::vector<std::string> warnings;
+  Control control;
+  control.on_warning = [&](const std::string& warning) { warnings.push_back(warning); };
+  const engine::Verdict verdict =
+      engine::verify_scene(scene, {.samples = 200, .seed = 1, .shift = {}}, &control);
+  CHECK(verdict.wrong.empty());
+  CHECK(verdict.settled > 20);
+  REQUIRE(warnings.size() == 1);
+  CHECK_THAT(warnings[0], mentions("pixels from its own"));
 }
 
 TEST_CASE("Orbits through zero are handled", "[pitfalls]") {
@@ -74,7 +88,7 @@ TEST_CASE("Orbits through zero are handled", "[pitfalls]") {
 
 TEST_CASE("The tip is right at any escape radius", "[pitfalls]") {
   Scene scene = scene_at("-2", "0", "1e100", GENERATE(50, 2000), 6, 4);
-  scene.escape_radius = GENERATE(2, 2.5, 625);
+  scene.escape_radius = GENERATE(2.0, 2.5, 625.0);
   check_right_on_every_path(scene);
 }
 
@@ -87,7 +101,7 @@ TEST_CASE("A deep view across the escape radius itself is right", "[pitfalls]") 
 
 TEST_CASE("Escape radii from 2 to 1e30 are right", "[pitfalls]") {
   Scene scene = example("island-e42", 9, 5);
-  scene.escape_radius = GENERATE(2, 3, 100, 1e9, 1e30);
+  scene.escape_radius = GENERATE(2.0, 3.0, 100.0, 1e9, 1e30);
   check_right(scene);
 }
 
@@ -110,6 +124,13 @@ TEST_CASE("A near return is not taken for a period", "[pitfalls]") {
   const Scene scene = view_of(minibrot, 2 - minibrot.log10_size, 9, 5, 400, 300);
   CHECK(check_right(scene).interior_pixels == 0);
   check_right_on_every_path(scene);
+}
+
+TEST_CASE("A centre that settles on a cycle does not take the view with it", "[pitfalls]") {
+  const Minibrot minibrot = random_minibrot(2, 2);
+  // On the nucleus, and a tenth of the minibrot's size from it.
+  check_right_on_every_path(view_of(minibrot, -0.8 * minibrot.log10_size, 6, 4));
+  check_right_on_every_path(view_of(minibrot, -minibrot.log10_size, 6, 4, 0.06, 0.08));
 }
 
 TEST_CASE("No hidden cap draws slow exterior as interior", "[pitfalls]") {

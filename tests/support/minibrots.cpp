@@ -82,12 +82,14 @@ Minibrot random_minibrot(uint32_t seed, int hops) {
         nucleus_within(here.c + BigPoint{reach * std::cos(angle), reach * std::sin(angle)},
                        distance / 30, 4 * here.period);
     if (next && next->period != here.period && next->size < distance / 1000) {
+      misses = 0;
       here = *next;
       // Where the minibrot's embedded Julia set lies.
       distance = sqrt(here.size * distance / 30);
       ++hop;
-    } else if (++misses > 5000) {
-      throw std::runtime_error("no minibrot found");
+    } else if (++misses % 50 == 0) {
+      // Nothing simple enough is this close.
+      distance *= 4;
     }
   }
   return {here.c.re.str(), here.c.im.str(), here.period, static_cast<double>(log10(here.size))};

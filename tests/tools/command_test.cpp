@@ -68,7 +68,8 @@ TEST_CASE("A negative coordinate may follow its option as a word", "[command]") 
 }
 
 TEST_CASE("A bad call exits with 2, names the cause and writes nothing", "[command]") {
-  const TempFolder folder;
+  // The table is built once, so its folder must last through every row.
+  static const TempFolder folder;
   const std::string out = folder / "out.png";
   const auto [words, cause] = GENERATE_REF(table<Words, std::string>({
       {{"render"}, "--output"},
@@ -146,11 +147,16 @@ TEST_CASE("verify passes a right EXR and fails one that is a pixel off", "[comma
   CHECK(run_hadal({"verify", write_file(folder / "scene.toml", to_toml(scene))}).status == 0);
 
   Field field = iterate(scene);
-  SECTION("in the counts") { field.count[100] += 1; }
+  // The pixel farthest from the set.
+  const auto far =
+      std::ranges::min_element(field.count, {},
+                               [](int64_t count) { return static_cast<uint64_t>(count); }) -
+      field.count.begin();
+  SECTION("in the counts") { field.count[far] += 1; }
   SECTION("in the distance") {
-    field.distance_y[100] += std::abs(field.distance_x[100]) + std::abs(field.distance_y[100]);
+    field.distance_y[far] += std::abs(field.distance_x[far]) + std::abs(field.distance_y[far]);
   }
-  SECTION("as interior") { field.count[100] = -1; }
+  SECTION("as interior") { field.count[far] = -1; }
   engine::AtomicFile file(folder / "wrong.exr");
   const auto writer = engine::exr_writer(file, scene);
   writer->encode({0,
@@ -162,7 +168,8 @@ TEST_CASE("verify passes a right EXR and fails one that is a pixel off", "[comma
   file.commit();
   const Outcome outcome = run_hadal({"verify", folder / "wrong.exr", "--samples=256"});
   CHECK(outcome.status == 1);
-  CHECK_THAT(outcome.out, mentions("pixel 4,6 holds"));
+  CHECK_THAT(outcome.out, mentions("pixel " + std::to_string(far % 16) + "," +
+                                   std::to_string(far / 16) + " holds"));
   CHECK_THAT(outcome.out, mentions("1 of them wrong"));
 }
 

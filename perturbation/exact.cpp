@@ -10,7 +10,7 @@ namespace hadal::perturbation {
 namespace {
 
 // Rounding then moves a pixel by 2^-128 of its width, times at most the 2^60 steps of the limit.
-constexpr int64_t kGuardBits = 128;
+constexpr int64_t kOracleGuardBits = 128;
 
 // Whether |z| > R. Rounded values decide unless they are too close to call.
 bool is_outside(const WideComplex& z, const BigFloat& x, const BigFloat& y, double radius) {
@@ -64,7 +64,7 @@ struct ExactIterator::Plane {
 ExactIterator::ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit,
                              bool seek_traps)
     : plane_(std::make_unique<Plane>(viewport,
-                                     std::max(0, -viewport.spacing().exponent) + kGuardBits)),
+                                     std::max(0, -viewport.spacing().exponent) + kOracleGuardBits)),
       escape_radius_(escape_radius),
       limit_(limit),
       seek_traps_(seek_traps) {}

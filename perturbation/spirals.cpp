@@ -170,7 +170,7 @@ double share_at(int level) {
 
 void add_cycle(Cycle cycle, double tolerance, SpiralTables& tables) {
   for (size_t point = 0; point < cycle.points.size();
-       ++point, std::ranges::rotate(cycle.points, cycle.points.begin() + 1)) {
+       ++point, std::rotate(cycle.points.begin(), cycle.points.begin() + 1, cycle.points.end())) {
     const Spiral spiral(cycle, tolerance);
     tables.centres.push_back(
         {from_number(cycle.points[0]), 1 / (spiral.radius() * spiral.radius())});

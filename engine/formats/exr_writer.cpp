@@ -86,19 +86,29 @@ Bytes filtered(std::span<const uint8_t> raw) {
   return result;
 }
 
-// A block that will not shrink is stored as it is.
-Bytes compressed(const std::vector<uint32_t>& words) {
+// Empty unless it comes to fewer than `most` bytes.
+Bytes compressed(std::span<const uint8_t> raw, size_t most) {
   // Low mantissa bits are noise, so higher levels take twice as long to save 2%.
   constexpr int kLevel = 1;
   const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
       libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
-  const std::span raw(reinterpret_cast<const uint8_t*>(words.data()),
-                      words.size() * sizeof(uint32_t));
-  Bytes packed(raw.size() - 1);
+  Bytes packed(most - 1);
   packed.resize(libdeflate_zlib_compress(compressor.get(), filtered(raw).data(), raw.size(),
                                          packed.data(), packed.size()));
-  return packed.empty() ? Bytes(raw.begin(), raw.end()) : packed;
+  return packed;
+}
+
+// The format lets a block be stored as it is. One whose first row keeps over two thirds of its size
+// is mostly the noise of mantissas, and would take as long to compress as it took to compute.
+Bytes stored_block(const std::vector<uint32_t>& words, int32_t rows) {
+  const std::span raw(reinterpret_cast<const uint8_t*>(words.data()),
+                      words.size() * sizeof(uint32_t));
+  const size_t row_bytes = raw.size() / rows;
+  const bool worthwhile = !compressed(raw.first(row_bytes), row_bytes * 2 / 3).empty();
+  Bytes packed = worthwhile ? compressed(raw, raw.size()) : Bytes();
+  if (packed.empty()) packed.assign(raw.begin(), raw.end());
+  return packed;
 }
 
 class ExrWriter final : public BandSink {
@@ -117,8 +127,10 @@ class ExrWriter final : public BandSink {
   std::function<void()> encode(const Band& band) override {
     std::vector<Bytes> blocks;
     for (int32_t row = 0; row < band.rows; row += kBlockRows) {
-      blocks.push_back(compressed(raw_block(channels_, band.samples.from(int64_t{row} * band.width),
-                                            band.width, std::min(kBlockRows, band.rows - row))));
+      const int32_t rows = std::min(kBlockRows, band.rows - row);
+      blocks.push_back(stored_block(
+          raw_block(channels_, band.samples.from(int64_t{row} * band.width), band.width, rows),
+          rows));
     }
     return [this, row = band.first_row, blocks = std::move(blocks)]() mutable {
       for (const Bytes& block : blocks) {

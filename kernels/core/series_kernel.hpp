@@ -37,12 +37,14 @@ struct SeriesKernel {
   static constexpr int kSprintSteps = kWalkSteps * kWalksPerSprint;
   // After a look for a spiral that finds none, a pixel sprints this many times.
   static constexpr int kSprintsPerLook = 3;
-  // A trap is sought as the effort reaches 32, which most escaping pixels never do, and at each
-  // fourfold after. A move costs twenty times more there, so an attempt lasts 16 steps or 4 jumps,
-  // growing to one step in 256. That adds under a tenth to a long orbit's time.
-  static constexpr int kProofEfforts = 0x2AAAAAA0;
+  // A trap is sought as the effort reaches 32, which most escaping pixels never do, then at 128 and
+  // 512, and from 1024 twice in each doubling, so that a slow pixel overruns its proof by little. A
+  // move costs twenty times more there, so an attempt lasts 16 steps or 4 jumps, growing to one
+  // step in 512. That adds about a tenth to a long orbit's time.
+  static constexpr int kEarlyProofEfforts = 32 | 128 | 512;
+  static constexpr int kLateProofEffort = 1024;
   static constexpr int kLeastProofBudget = 16;
-  static constexpr int kEffortPerProofStep = 16;
+  static constexpr int kEffortPerProofStep = 32;
   static constexpr int kProofJumpCost = 4;
   static constexpr int kProofMoves = 16;
   static constexpr int kEffortMask = (1 << 30) - 1;
@@ -168,9 +170,10 @@ struct SeriesKernel {
   HADAL_FN Int after_effort(Pixel& pixel, int effort) const {
     const Int before = pixel.effort;
     pixel.effort = (before + Int(effort)) & Int(+kEffortMask);
-    const Mask new_top_bit = (before ^ pixel.effort) > before;
-    const Mask due =
-        new_top_bit && (pixel.effort & Int(job.view.seek_traps ? +kProofEfforts : 0)) > Int(0);
+    const Int changed = before ^ pixel.effort;
+    const Mask early = changed > before && (pixel.effort & Int(+kEarlyProofEfforts)) > Int(0);
+    const Mask late = twice(changed) > before && pixel.effort >= Int(+kLateProofEffort);
+    const Mask due = (early || late) && Mask(job.view.seek_traps);
     const Int stage = next_stage(pixel);
     pixel.trap.set(pixel.z, max_of(pixel.effort, Int(kLeastProofBudget * kEffortPerProofStep)));
     return select(due && stage >= Int(+kFirstWorkingStage), Int(+kProve), stage);

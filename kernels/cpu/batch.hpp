@@ -99,8 +99,15 @@ struct Batch {
 
   template <class LaneValue>
   HADAL_FN static Batch from_lanes(LaneValue lane_value) {
-    return make_parts<Batch>(
-        [&](int k) { return assemble(Tag<T>(), lane_value, k * kPartLanes<T>); });
+    if constexpr (sizeof(T) == sizeof(double)) {
+      return make_parts<Batch>(
+          [&](int k) { return assemble(Tag<T>(), lane_value, k * kPartLanes<T>); });
+    } else {
+      // With twice the lanes, assembling them gains little and takes minutes to compile.
+      std::array<T, kLanes> values;
+      for (int lane = 0; lane < kLanes; ++lane) values[lane] = static_cast<T>(lane_value(lane));
+      return load(values.data());
+    }
   }
 
   [[nodiscard]] HADAL_FN std::array<T, kLanes> lanes() const {

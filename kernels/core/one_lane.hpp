@@ -45,6 +45,12 @@ struct OneLane {
     return table.rows[index];
   }
 
+  // A function from a step to the row that far past each lane's index.
+  template <class Row>
+  HADAL_FN static auto stretch(const Table<Row>& table, Int index) {
+    return [first = table.rows + index](int step) { return first[step]; };
+  }
+
   // Calls `use` with an accessor for each lane's row, which is row_of[key].
   template <class Row, class Use>
   HADAL_FN static auto with_rows(const Table<Row>& table, const Table<int32_t>& row_of, Int key,

@@ -22,11 +22,17 @@ struct PerturbationKernel {
   using Scaled = Wide<Complex<Real>, Int>;
   static constexpr bool kDerivative = kWithDerivative;
 
-  static constexpr int kCruise = kFirstWorkingStage;  // Steps that leave the exponents alone.
-  static constexpr int kFullStep = kCruise + 1;       // One step that handles everything.
+  static constexpr int kSprint =
+      kFirstWorkingStage;  // Plain steps, tested together and undone if need be.
+  static constexpr int kCruise =
+      kSprint + 1;  // Steps that may rebase, but leave the exponents alone.
+  static constexpr int kFullStep = kCruise + 1;  // One step that handles everything.
   static constexpr int kStages = kFullStep + 1;
 
-  static constexpr int kCruiseSteps = 32;
+  // A cruise gets past whatever stopped a sprint. A sprint changes a mantissa by at most 2^32,
+  // which even float has room for beyond kDrift.
+  static constexpr int kSprintSteps = 16;
+  static constexpr int kCruiseSteps = kSprintSteps;
   // Mantissas drift by up to 2^±kDrift between full steps. A sixth of the exponent range leaves
   // room for a product, and for its norm or its second word.
   static constexpr int kDrift = NumberTraits<Number>::kBias / 6;
@@ -63,7 +69,9 @@ struct PerturbationKernel {
 
   template <int kStage>
   HADAL_FN Int advance(Pixel& pixel) const {
-    if constexpr (kStage == kCruise) {
+    if constexpr (kStage == kSprint) {
+      return sprint(pixel);
+    } else if constexpr (kStage == kCruise) {
       return cruise(pixel);
     } else {
       return full_step(pixel);
@@ -93,6 +101,48 @@ struct PerturbationKernel {
 
   [[nodiscard]] HADAL_FN Int unless_at_limit(const Pixel& pixel, const Int& stage) const {
     return select(pixel.count >= Count(job.view.limit), Int(+kUnfinished), stage);
+  }
+
+  // The reference is read at places known in advance, so no load waits for a test. A landmark's NaN
+  // and an escape both last to the end, so only the need to rebase is watched on the way.
+  HADAL_FN Int sprint(Pixel& pixel) const {
+    const int32_t last_start = job.orbit.points.size - 1 - kSprintSteps;
+    if (last_start < 0) return Int(+kCruise);
+    const auto reference =
+        Lanes::stretch(job.orbit.points, min_of(pixel.reference, Int(last_start)));
+    const Int reach(job.view.reach_exponent);
+    const Real scale = shifted(Real(1), pixel.delta.exponent);
+    const Complex<Real> d = shifted(pixel.offset, reach - pixel.delta.exponent);
+    Real dc(0);
+    if constexpr (kDerivative)
+      dc = shifted(Real(job.view.pixel_size), reach - pixel.derivative.exponent);
+
+    Complex<Real> mantissa = pixel.delta.mantissa;
+    auto derivative = pixel.derivative;
+    Word least_lead(0);
+    for (int step = 0; step < kSprintSteps; ++step) {
+      const Complex<Real> from = reference(step);
+      const Complex<Real> delta = mantissa * scale;
+      const Complex<Real> z = from + delta;
+      least_lead = min_of(least_lead, norm(z) - norm(delta));
+      if constexpr (kDerivative)
+        derivative.mantissa = mul_add(Formula::slope(z), derivative.mantissa, dc);
+      mantissa = mul_add(Formula::secant(from, delta), mantissa, d);
+    }
+    const Complex<Real> delta = mantissa * scale;
+    const Word z_norm = norm(reference(kSprintSteps) + delta);
+    Mask clear = pixel.reference <= Int(last_start) && least_lead >= Word(0) &&
+                 z_norm >= norm(delta) && z_norm <= Word(job.view.escape_norm) &&
+                 in_range(norm(mantissa));
+    if constexpr (kDerivative) {
+      clear = clear && in_range(norm(derivative.mantissa));
+      pixel.derivative.mantissa = select(clear, derivative.mantissa, pixel.derivative.mantissa);
+    }
+    pixel.delta.mantissa = select(clear, mantissa, pixel.delta.mantissa);
+    const Int steps = select(clear, Int(+kSprintSteps), Int(0));
+    pixel.reference = pixel.reference + steps;
+    pixel.count = pixel.count + Count(steps);
+    return unless_at_limit(pixel, select(clear, Int(+kSprint), Int(+kCruise)));
   }
 
   // A lane whose next step needs more than this stays where it is, for a full step to take.
@@ -137,7 +187,9 @@ struct PerturbationKernel {
       steps = Lanes::count_where(moving, steps);
     }
     pixel.count = pixel.count + Count(steps);
-    return unless_at_limit(pixel, select(moving, Int(+kCruise), Int(+kFullStep)));
+    const Mask rebased = pixel.reference < Int(+kCruiseSteps);
+    return unless_at_limit(
+        pixel, select(moving, select(rebased, Int(+kCruise), Int(+kSprint)), Int(+kFullStep)));
   }
 
   [[nodiscard]] HADAL_FN ReferencePoint reference_at(const Int& index) const {
@@ -190,7 +242,7 @@ struct PerturbationKernel {
 
     const Mask cancelled = z_norm < delta_norm * Word(job.view.cancelled_norm);
     return select(cancelled, Int(+kGlitched),
-                  select(escaped, Int(+kEscaped), unless_at_limit(pixel, Int(+kCruise))));
+                  select(escaped, Int(+kEscaped), unless_at_limit(pixel, Int(+kSprint))));
   }
 };
 

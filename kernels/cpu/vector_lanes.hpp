@@ -134,6 +134,13 @@ struct VectorLanes {
     return gather<Number>([&](int lane) { return table.rows + indices[lane]; });
   }
 
+  template <class Row>
+  HADAL_FN static auto stretch(const Table<Row>& table, const Int& index) {
+    return [rows = table.rows, indices = index.lanes()](int step) {
+      return gather<Number>([&](int lane) { return rows + step + indices[lane]; });
+    };
+  }
+
   template <class Row, class Use>
   HADAL_FN static auto with_rows(const Table<Row>& table, const Table<int32_t>& row_of,
                                  const Int& key, Use use) {

@@ -10,8 +10,9 @@
 
 namespace hadal::kernels {
 
+// Asking for only one resident block keeps ptxas from spilling a register to gain another.
 template <class Kernel>
-__global__ void __launch_bounds__(kBlockThreads)
+__global__ void __launch_bounds__(kBlockThreads, 1)
     escape_time(const __grid_constant__ Kernel kernel, const __grid_constant__ Launch launch) {
   run_thread(kernel, launch, static_cast<int32_t>(blockIdx.x * kBlockThreads + threadIdx.x));
 }

@@ -43,7 +43,7 @@ CheckedFrame render_and_check(const Scene& scene, const Truth& truth, Control* c
   return {
       stats,
       judge(truth.pixels, found, truth.values, {stats.error_bound, scene.channels}, truth.limit),
-      frame.source().kernel_seconds(), steps};
+      frame.source().kernel_seconds(), frame.has_spirals() ? 0 : steps};
 }
 
 }  // namespace hadal::engine

@@ -23,7 +23,8 @@ struct Truth {
 struct CheckedFrame {
   Stats stats;
   Verdict verdict;
-  // Time inside GPU launches, and the frame's work in bare steps as the survey puts it.
+  // Time inside GPU launches, and the frame's work in bare steps as the survey puts it. That is
+  // 0 where the frame leaps along spirals, which the survey does not.
   double kernel_seconds;
   double steps;
 };

@@ -17,8 +17,9 @@ namespace {
 constexpr int64_t kShortestPayingRung = 48;
 // No benchmark or ordinary render should meet a cached reference unless it asked to.
 constexpr double kWorthCachingSeconds = 30;
-// What a kill can cost. A checkpoint takes milliseconds.
+// What a kill can cost. The largest ladders are saved less often, for a twentieth of the time.
 constexpr double kCheckpointSeconds = 2;
+constexpr double kWorkPerCheckpoint = 20;
 
 // A bare step from |z|^2 = 2^-level rounds away `level` more bits of what tells pixels apart. Of
 // the digits, the picture's radius takes its share, a jump's landing 6, and 2^-15 of a pixel the
@@ -106,11 +107,14 @@ void Place::build_ladder(perturbation::LadderBuilder& builder) {
 
   const Stopwatch stopwatch;
   Stopwatch since_checkpoint;
+  double interval = kCheckpointSeconds;
   const auto checkpoint = [&] {
     const double seconds = earlier_seconds.value_or(0) + stopwatch.seconds();
     if (!cache || seconds < least_seconds) return;
     try {
+      const Stopwatch saving;
       cache->save(builder, seconds);
+      interval = std::max(kCheckpointSeconds, kWorkPerCheckpoint * saving.seconds());
     } catch (const std::exception& error) {
       reporter_.warn(std::string("the reference will not be cached: ") + error.what());
       cache.reset();
@@ -119,7 +123,7 @@ void Place::build_ladder(perturbation::LadderBuilder& builder) {
   };
   build_in_slices(builder, limit, reporter_, [&] {
     reporter_.progress(Phase::kReference, builder.reference().progress(limit));
-    if (since_checkpoint.seconds() > kCheckpointSeconds) checkpoint();
+    if (since_checkpoint.seconds() > interval) checkpoint();
   });
   checkpoint();
 }

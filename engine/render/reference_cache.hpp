@@ -17,7 +17,8 @@ std::filesystem::path cache_folder();
 
 class ReferenceCache {
  public:
-  // Entries take about 2 kB for each rung: a few megabytes at 1e50000.
+  // Entries take 2 kB for each rung. Most are under a megabyte, but a rung for every bit of a zoom
+  // of 1e50000 is a third of this.
   static constexpr uintmax_t kDefaultMostBytes = uintmax_t{1} << 30;
 
   ReferenceCache(std::filesystem::path folder, const perturbation::Viewport& viewport,

@@ -31,12 +31,12 @@ double iterations_per_second(const engine::BenchRow& row) {
 
 std::string bench_line(const engine::BenchRow& row) {
   const Stats& stats = row.frame.stats;
-  return fmt::format(
-      "{:<25} {:<4} {:<17} {:>9.3f} {:>7.3f} {:>7.3f} {:>8.1f} {:>9.2e} {:>4.0f}%  {}", row.name,
-      stats.backend, stats.method + " " + stats.precision, stats.reference_seconds,
-      stats.pixel_seconds, stats.compute_seconds, pixels_per_second(row) / 1e6,
-      iterations_per_second(row), 100 * row.peak_share,
-      row.frame.verdict.wrong.empty() ? "ok" : "WRONG");
+  return fmt::format("{:<25} {:<4} {:<17} {:>9.3f} {:>7.3f} {:>7.3f} {:>8.1f} {:>9.2e} {:>5}  {}",
+                     row.name, stats.backend, stats.method + " " + stats.precision,
+                     stats.reference_seconds, stats.pixel_seconds, stats.compute_seconds,
+                     pixels_per_second(row) / 1e6, iterations_per_second(row),
+                     row.peak_share > 0 ? fmt::format("{:.0f}%", 100 * row.peak_share) : "-",
+                     row.frame.verdict.wrong.empty() ? "ok" : "WRONG");
 }
 
 nlohmann::ordered_json bench_json(const engine::BenchRow& row) {

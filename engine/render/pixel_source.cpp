@@ -15,8 +15,8 @@ namespace {
 using kernels::Pixels;
 using kernels::Samples;
 
-// A band this large, with its encoded form, stays in a core's L2 cache or near it.
-constexpr int64_t kCpuBandPixels = 1 << 15;
+// Large enough that lanes seldom idle behind a band's slowest pixel, and still only 3 MB.
+constexpr int64_t kCpuBandPixels = 1 << 17;
 
 class CpuSource final : public PixelSource {
  public:
@@ -24,7 +24,7 @@ class CpuSource final : public PixelSource {
   // leaves every thread several of them.
   CpuSource(JobTables job, const kernels::CpuTarget& target, int64_t frame_pixels)
       : job_(std::move(job)), target_(target) {
-    constexpr int64_t kTasksPerThread = 16;
+    constexpr int64_t kTasksPerThread = 8;
     constexpr int64_t kSmallestTask = 32;
     task_pixels_ = static_cast<int32_t>(
         std::clamp(frame_pixels / (kTasksPerThread * tbb::this_task_arena::max_concurrency()),

@@ -39,7 +39,7 @@ std::vector<uint8_t> decoded_png(const std::string& path) {
 
 TEST_CASE("OpenEXR reads back every value of an EXR", "[engine]") {
   const TempFolder folder;
-  const auto [width, height] = GENERATE(table<int, int>({{1, 1}, {3, 17}, {2100, 33}}));
+  const auto [width, height] = GENERATE(table<int, int>({{1, 1}, {3, 17}, {8200, 33}}));
   const Scene scene = scene_at("-0.2", "0.003", height == 33 ? "30" : "1",
                                GENERATE(int64_t{100}, int64_t{5'000'000'000}), width, height);
   render(scene, {folder / "out.exr"});

@@ -1,14 +1,18 @@
 add_library(hadal_perturbation STATIC
+  crew.cpp
+  digit_orbit.cpp
   exact.cpp
   ladder_builder.cpp
   ladder_tables.cpp
+  limb_orbit.cpp
   limbs.cpp
   orbit_builder.cpp
   reference.cpp
   series.cpp
   spirals.cpp
-  squarer.cpp
   viewport.cpp)
-# The inner loop of a square runs a quarter faster when it lies within one cache line.
-set_source_files_properties(limbs.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64)
+# The inner loop of a square runs a quarter faster when it lies within one cache line, and -O3
+# unrolls it until it spills. Boost takes longer to compile than these files do.
+target_compile_options(hadal_perturbation PRIVATE -falign-loops=64 $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
+set_target_properties(hadal_perturbation PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(hadal_perturbation PUBLIC hadal_kernels Boost::headers PkgConfig::multiprecision)

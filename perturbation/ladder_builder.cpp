@@ -17,14 +17,14 @@ LadderBuilder::LadderBuilder(const Viewport& viewport)
     : reference_(viewport), series_(viewport.reach_exponent(), series_tolerance(viewport)) {}
 
 void LadderBuilder::build_to(int64_t index, int threads) {
-  Squarer squarer(threads);
+  Crew crew(threads);
   // Past 4 the whole view is escaping: every pixel is within half of |Z| of the reference.
   constexpr int32_t kEscapingExponent = 2;
   while (!is_complete() && reference_.index() < index) {
     if (reference_.z().exponent >= kEscapingExponent || reference_.has_settled()) {
       status_ = Status::kDecided;
     } else if (pass_point()) {
-      reference_.step(squarer);
+      reference_.step(crew);
     } else {
       status_ = Status::kParted;
     }

@@ -48,29 +48,33 @@ mp_limb_t close_column(Column& total, const Column& products) {
   return limb;
 }
 
-// The top three quarters squared in full, and the low quarter times as much of the top as reaches
-// the upper half (Mulders). That takes 0.8 of a whole square's time.
-void square_by_halves(mp_limb_t* square, const mp_limb_t* a, mp_size_t size) {
-  const mp_size_t low = size / 4;
-  mpn_sqr(square + 2 * low, a + low, size - low);
-  // The cross product belongs at limb size - low. It is made in the limbs below 2 * low, which are
-  // free.
-  mpn_mul_n(square, a + size - low, a, low);
-  for (int twice = 0; twice < 2; ++twice)
-    mpn_add(square + size - 1, square + size - 1, size + 1, square + low - 1, low + 1);
-  // The limb of `a` just under the top quarter times the low quarter's top limb reaches limb size -
-  // 1 too.
+}  // namespace
+
+void SplitSquare::square_top() const { mpn_sqr(square + 2 * low, a + low, size - low); }
+
+// It belongs at limb size - low, and is made in the limbs below 2 * low, which are free.
+void SplitSquare::multiply_across() const { mpn_mul_n(square, a + size - low, a, low); }
+
+void SplitSquare::join() const {
+  // The limb of `a` just under the part that was multiplied, times the low part's top limb, reaches
+  // limb size - 1 too.
   const auto corner =
       static_cast<mp_limb_t>(__uint128_t{a[size - low - 1]} * a[low - 1] >> GMP_NUMB_BITS);
-  for (int twice = 0; twice < 2; ++twice)
-    mpn_add_1(square + size - 1, square + size - 1, size + 1, corner);
+  mp_limb_t* const upper = square + size - 1;
+  mpn_add_1(upper + low + 1, upper + low + 1, size - low,
+            mpn_addmul_1(upper, square + low - 1, low + 1, 2));
+  for (int twice = 0; twice < 2; ++twice) mpn_add_1(upper, upper, size + 1, corner);
 }
-
-}  // namespace
 
 // Columns 2k and 2k + 1 are summed in one loop: they share their loads, and their carries overlap.
 void square_high(mp_limb_t* square, const mp_limb_t* a, mp_size_t size) {
-  if (size > kLongestByColumns) return square_by_halves(square, a, size);
+  if (size > kLongestByColumns) {
+    // This split is the quickest, at 0.8 of a whole square's time.
+    const SplitSquare split = {square, a, size, size / 4};
+    split.square_top();
+    split.multiply_across();
+    return split.join();
+  }
   Column total;
   for (mp_size_t k = (size - 2) / 2; k < size; ++k) {
     Column even;

@@ -13,6 +13,19 @@ static_assert(GMP_NUMB_BITS == 64, "Hadal needs a 64-bit GMP");
 // fall short of the true square by at most `size` units of the lowest.
 void square_high(mp_limb_t* square, const mp_limb_t* a, mp_size_t size);
 
+// The same in pieces (Mulders): all but the `low` limbs squared in full, and those times as much of
+// the top as reaches the upper half. The first two may run at once. `low` is under size / 2.
+struct SplitSquare {
+  void square_top() const;
+  void multiply_across() const;
+  void join() const;
+
+  mp_limb_t* square;
+  const mp_limb_t* a;
+  mp_size_t size;
+  mp_size_t low;
+};
+
 // Writes |a - b| and returns whether b is the greater.
 inline bool difference(mp_limb_t* result, const mp_limb_t* a, const mp_limb_t* b, mp_size_t size) {
   const bool negative = mpn_cmp(a, b, size) < 0;
@@ -28,7 +41,7 @@ inline bool signed_sum(mp_limb_t* result, const mp_limb_t* a, bool a_negative, c
   return a_negative;
 }
 
-inline WideReal rounded(const mp_limb_t* limbs, mp_size_t size, bool negative) {
+inline WideReal rounded_limbs(const mp_limb_t* limbs, mp_size_t size, bool negative) {
   mp_size_t top = size - 1;
   while (top > 0 && limbs[top] == 0) --top;
   constexpr double kLimbUnit = kernels::power_of_two(-GMP_NUMB_BITS);

@@ -21,14 +21,14 @@ OrbitBuilder::OrbitBuilder(const Viewport& viewport, double escape_radius)
       tables_{{{0, 0}}, {0}, {{}}} {}
 
 void OrbitBuilder::build_to(int64_t index, int threads) {
-  Squarer squarer(threads);
+  Crew crew(threads);
   while (!is_complete() && reference_.index() < index) {
     if (reference_.index() == std::numeric_limits<int32_t>::max() - 1) {
       throw std::length_error(
           "the reference orbit is too long to store: only the series method can render this view");
     }
     record(false);
-    reference_.step(squarer);
+    reference_.step(crew);
   }
 }
 

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "perturbation/big_float.hpp"
-#include "perturbation/limbs.hpp"
-
 namespace hadal::perturbation {
 namespace {
 
@@ -16,87 +13,32 @@ constexpr int64_t kGuardBits = 80;
 // than its last contraction. A trap needs two doublings of the index to close.
 constexpr int64_t kContractionMemory = 4;
 
-int32_t limbs_for(int64_t fraction_bits) {
-  return static_cast<int32_t>(
-      (std::max(fraction_bits, kGuardBits) + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS + 1);
-}
-
-// Fills `limbs` and returns whether the number is negative.
-bool read_decimal(const std::string& decimal, std::vector<mp_limb_t>& limbs) {
-  const auto size = static_cast<int64_t>(limbs.size());
-  BigFloat value = big_float(size * GMP_NUMB_BITS, decimal);
-  mpfr_mul_2si(raw(value), raw(value), (size - 1) * GMP_NUMB_BITS, MPFR_RNDN);
-  boost::multiprecision::mpz_int whole;
-  mpfr_get_z(whole.backend().data(), raw(value), MPFR_RNDN);
-  for (int64_t limb = 0; limb < size; ++limb)
-    limbs[limb] = mpz_getlimbn(whole.backend().data(), limb);
-  return whole < 0;
-}
-
 }  // namespace
 
+Reference::Orbit Reference::quickest_orbit(const Viewport& viewport, int64_t bits) {
+  const BigComplex c = big_complex(bits + kGuardBits, viewport.re, viewport.im);
+  if (DigitOrbit::suits(bits)) return DigitOrbit(c, c, bits);
+  return LimbOrbit(c, c, bits);
+}
+
 Reference::Reference(const Viewport& viewport)
-    : bits_(std::max(0, -viewport.reach_exponent()) + kGuardBits) {
-  const int32_t size = limbs_for(bits_);
-  cx_.resize(size);
-  cy_.resize(size);
-  state_.x_negative = cx_negative_ = read_decimal(viewport.re, cx_);
-  state_.y_negative = cy_negative_ = read_decimal(viewport.im, cy_);
-  x_ = cx_;
-  y_ = cy_;
-  // A sum, and three squares of twice the length.
-  scratch_.resize(7 * x_.size());
-  state_.limbs_in_use = size;
+    : bits_(std::max(0, -viewport.reach_exponent()) + kGuardBits),
+      orbit_(quickest_orbit(viewport, bits_)) {
   state_.view_trap = OrbitTrap({1, viewport.reach_exponent()});
   observe();
 }
 
-void Reference::step(Squarer& squarer) {
+void Reference::step(Crew& crew) {
   state_.growth = times(state_.growth, twice(state_.z));
   state_.greatest_growth = std::max(state_.greatest_growth, state_.growth.exponent);
-  set_precision();
-  square_and_add(squarer);
+  const int64_t bits = std::max(kGuardBits, bits_ - std::max(0, state_.growth.exponent));
+  std::visit([&](auto& orbit) { orbit.step(bits, crew); }, orbit_);
   ++state_.index;
   observe();
 }
 
-void Reference::set_precision() {
-  const int32_t needed = limbs_for(bits_ - std::max(0, state_.growth.exponent));
-  if (needed > state_.limbs_in_use) {
-    for (Magnitude* part : {&x_, &y_})
-      std::fill(part->end() - needed, part->end() - state_.limbs_in_use, 0);
-  }
-  state_.limbs_in_use = needed;
-}
-
-void Reference::square_and_add(Squarer& squarer) {
-  const mp_size_t size = state_.limbs_in_use;
-  const size_t unused = x_.size() - size;
-  mp_limb_t* const x = &x_[unused];
-  mp_limb_t* const y = &y_[unused];
-  mp_limb_t* const sum = scratch_.data();
-  const auto square = [&](int slot) { return sum + (1 + 2 * slot) * size; };
-
-  // Three squares cost less than two products: 2|x||y| = (|x| + |y|)^2 - x^2 - y^2.
-  mpn_add_n(sum, x, y, size);
-  squarer.square({{{square(0), x}, {square(1), y}, {square(2), sum}}}, size);
-  mp_limb_t* const real = square(0) + size - 1;
-  const mp_limb_t* const y_square = square(1) + size - 1;
-  mp_limb_t* const imaginary = square(2) + size - 1;
-  mpn_add_n(sum, real, y_square, size);
-  const bool imaginary_negative =
-      difference(imaginary, imaginary, sum, size) != (state_.x_negative != state_.y_negative);
-  const bool real_negative = difference(real, real, y_square, size);
-  state_.x_negative = signed_sum(x, real, real_negative, &cx_[unused], cx_negative_, size);
-  state_.y_negative =
-      signed_sum(y, imaginary, imaginary_negative, &cy_[unused], cy_negative_, size);
-}
-
 void Reference::observe() {
-  const mp_size_t size = state_.limbs_in_use;
-  const size_t unused = x_.size() - size;
-  state_.z = from_parts(rounded(&x_[unused], size, state_.x_negative),
-                        rounded(&y_[unused], size, state_.y_negative));
+  state_.z = std::visit([](const auto& orbit) { return orbit.rounded(); }, orbit_);
   // An attracted orbit's derivative comes back below 1 in every period, which few others' do.
   state_.at_closest_return = false;
   if (state_.growth.exponent <= 0) state_.contracted_at = state_.index;
@@ -113,21 +55,13 @@ bool Reference::has_settled() const {
 }
 
 WideReal Reference::margin(double radius) const {
-  const mp_size_t size = state_.limbs_in_use;
-  const auto squared = [&](const Magnitude& part) {
-    mpz_t view;
-    BigFloat value = big_float(2 * (size + 1) * GMP_NUMB_BITS);
-    mpfr_set_z_2exp(raw(value), mpz_roinit_n(view, &part[part.size() - size], size),
-                    (1 - size) * GMP_NUMB_BITS, MPFR_RNDN);
-    mpfr_sqr(raw(value), raw(value), MPFR_RNDN);
-    return value;
-  };
-  BigFloat total = squared(x_);
-  BigFloat term = squared(y_);
-  mpfr_add(raw(total), raw(total), raw(term), MPFR_RNDN);
-  mpfr_set_d(raw(term), radius, MPFR_RNDN);
-  mpfr_sqr(raw(term), raw(term), MPFR_RNDN);
-  mpfr_sub(raw(total), raw(total), raw(term), MPFR_RNDN);
+  const BigComplex z = std::visit([](const auto& orbit) { return orbit.value(); }, orbit_);
+  BigFloat total = big_float(2 * mpfr_get_prec(raw(z.re)));
+  mpfr_fmma(raw(total), raw(z.re), raw(z.re), raw(z.im), raw(z.im), MPFR_RNDN);
+  BigFloat square = big_float(2 * int64_t{std::numeric_limits<double>::digits});
+  mpfr_set_d(raw(square), radius, MPFR_RNDN);
+  mpfr_sqr(raw(square), raw(square), MPFR_RNDN);
+  mpfr_sub(raw(total), raw(total), raw(square), MPFR_RNDN);
   return rounded(raw(total));
 }
 

@@ -1,16 +1,17 @@
-// The orbit of a view's centre, one step at a time, in fixed point on GMP's limbs.
+// The orbit of a view's centre, one step at a time, at full precision.
 //
 // An error made at step n is no worse than moving c by that error over dZ_n/dZ_1. So as that
 // derivative grows, the orbit sheds the bits that can no longer matter: half of them, on average.
 #pragma once
 
-#include <gmp.h>
+
 
 #include <cstdint>
-#include <vector>
+#include <variant>
 
 #include "perturbation/orbit_trap.hpp"
-#include "perturbation/squarer.hpp"
+#include "perturbation/digit_orbit.hpp"
+#include "perturbation/limb_orbit.hpp"
 #include "perturbation/viewport.hpp"
 
 namespace hadal::perturbation {
@@ -21,7 +22,7 @@ class Reference {
   explicit Reference(const Viewport& viewport);
 
   // Must not be called once |Z| exceeds 2^31.
-  void step(Squarer& squarer);
+  void step(Crew& crew);
 
   [[nodiscard]] int64_t index() const { return state_.index; }
   [[nodiscard]] const WideComplex& z() const { return state_.z; }
@@ -46,22 +47,18 @@ class Reference {
   template <class Archive>
   void serialise(Archive& archive) {
     archive(state_);
-    archive(x_);
-    archive(y_);
+    std::visit([&](auto& orbit) { orbit.serialise(archive); }, orbit_);
   }
 
  private:
-  // The last limb is the whole part, and only the top limbs are in use.
-  using Magnitude = std::vector<mp_limb_t>;
+  using Orbit = std::variant<DigitOrbit, LimbOrbit>;
 
-  struct State {
+struct State {
     int64_t index = 1;
     WideComplex z = kWideZero;
     WideComplex growth = kWideOne;
     int32_t greatest_growth = 0;
-    int32_t limbs_in_use = 0;
-    bool x_negative = false;
-    bool y_negative = false;
+    
     OrbitTrap centre_trap;
     OrbitTrap view_trap;
     int64_t contracted_at = 0;
@@ -70,19 +67,12 @@ class Reference {
     bool at_closest_return = false;
   };
 
-  void set_precision();
-  void square_and_add(Squarer& squarer);
+  static Orbit quickest_orbit(const Viewport& viewport, int64_t bits);
   void observe();
 
   int64_t bits_;
-  Magnitude cx_;
-  Magnitude cy_;
-  bool cx_negative_ = false;
-  bool cy_negative_ = false;
-  Magnitude x_;
-  Magnitude y_;
-  std::vector<mp_limb_t> scratch_;
-  State state_;
+  Orbit orbit_;
+State state_;
 };
 
 }  // namespace hadal::perturbation

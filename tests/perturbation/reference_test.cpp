@@ -42,7 +42,7 @@ TEST_CASE("The fast reference follows the plain MPFR loop", "[perturbation]") {
   BigFloat y = big_float(bits, scene.im);
   BigFloat next = big_float(bits);
   Reference reference(viewport);
-  Squarer squarer(3);
+  Crew crew(3);
   // Until the view's own width has grown to the orbit's size.
   while (reference.growth().exponent + viewport.reach_exponent() < 0 &&
          reference.z().exponent < 2 && reference.index() < 20000) {
@@ -56,7 +56,7 @@ TEST_CASE("The fast reference follows the plain MPFR loop", "[perturbation]") {
     mpfr_mul_2ui(raw(y), raw(y), 1, MPFR_RNDN);
     mpfr_add(raw(x), raw(next), raw(cx), MPFR_RNDN);
     mpfr_add(raw(y), raw(y), raw(cy), MPFR_RNDN);
-    reference.step(squarer);
+    reference.step(crew);
   }
   CHECK(reference.index() > 500);
 }

@@ -1,0 +1,50 @@
+// z^2 + c in fixed point on GMP's limbs, for any processor and any precision.
+#pragma once
+
+#include <gmp.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "perturbation/big_complex.hpp"
+#include "perturbation/crew.hpp"
+
+namespace hadal::perturbation {
+
+class LimbOrbit {
+ public:
+  LimbOrbit(const BigComplex& z, const BigComplex& c, int64_t fraction_bits);
+
+  void step(int64_t fraction_bits, Crew& crew);
+  [[nodiscard]] WideComplex rounded() const;
+  [[nodiscard]] BigComplex value() const;
+
+  template <class Archive>
+  void serialise(Archive& archive) {
+    for (Fixed* part : {&x_, &y_}) {
+      archive(part->limbs);
+      archive(part->negative);
+    }
+    archive(in_use_);
+  }
+
+ private:
+  // The last limb is the whole part, and only the top limbs are in use.
+  struct Fixed {
+    Fixed(const BigFloat& value, mp_size_t size);
+
+    std::vector<mp_limb_t> limbs;
+    bool negative;
+  };
+
+  [[nodiscard]] size_t unused() const { return x_.limbs.size() - in_use_; }
+
+  mp_size_t in_use_;
+  Fixed cx_;
+  Fixed cy_;
+  Fixed x_;
+  Fixed y_;
+  std::vector<mp_limb_t> scratch_;
+};
+
+}  // namespace hadal::perturbation

@@ -13,8 +13,6 @@ class Crew {
   // No thread starts until there is work for it.
   explicit Crew(int threads) : threads_(threads) {}
 
-  
-
   // Starts work(0) to work(tasks - 1) in that order, and returns when all have.
   template <class Work>
   void run(int tasks, const Work& work) {

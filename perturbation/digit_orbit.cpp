@@ -74,8 +74,8 @@ HADAL_AVX2 void square_columns(const Digit* z, int32_t count, PlaceSum* columns)
 }
 
 // `c` holds the biases that round each digit to the nearest and undo the last carry's sign bias.
-HADAL_AVX2 void add_and_carry(const PlaceSum* columns, const PlaceSum* c, int32_t count, int32_t bits,
-                              Digit* z) {
+HADAL_AVX2 void add_and_carry(const PlaceSum* columns, const PlaceSum* c, int32_t count,
+                              int32_t bits, Digit* z) {
   const uint64_t radix = uint64_t{1} << bits;
   const __m128i shift = _mm_set1_epi64x(bits);
   Two carry = Two{} + (kSignBias >> bits);
@@ -138,7 +138,7 @@ void DigitOrbit::step([[maybe_unused]] int64_t fraction_bits, Crew& /*crew*/) {
   if (count > in_use_) std::fill(&z_[in_use_], z_.data() + count, Digit{});
   in_use_ = count;
   square_columns(z_.data(), count, columns_.data());
-add_and_carry(columns_.data(), c_.data(), count, digit_bits_, z_.data());
+  add_and_carry(columns_.data(), c_.data(), count, digit_bits_, z_.data());
 #endif
 }
 

@@ -4,14 +4,12 @@
 // derivative grows, the orbit sheds the bits that can no longer matter: half of them, on average.
 #pragma once
 
-
-
 #include <cstdint>
 #include <variant>
 
-#include "perturbation/orbit_trap.hpp"
 #include "perturbation/digit_orbit.hpp"
 #include "perturbation/limb_orbit.hpp"
+#include "perturbation/orbit_trap.hpp"
 #include "perturbation/viewport.hpp"
 
 namespace hadal::perturbation {
@@ -53,12 +51,12 @@ class Reference {
  private:
   using Orbit = std::variant<DigitOrbit, LimbOrbit>;
 
-struct State {
+  struct State {
     int64_t index = 1;
     WideComplex z = kWideZero;
     WideComplex growth = kWideOne;
     int32_t greatest_growth = 0;
-    
+
     OrbitTrap centre_trap;
     OrbitTrap view_trap;
     int64_t contracted_at = 0;
@@ -72,7 +70,7 @@ struct State {
 
   int64_t bits_;
   Orbit orbit_;
-State state_;
+  State state_;
 };
 
 }  // namespace hadal::perturbation

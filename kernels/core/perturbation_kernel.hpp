@@ -21,6 +21,9 @@ struct PerturbationKernel {
   using Count = typename Lanes::Count;
   using Scaled = Wide<Complex<Real>, Int>;
   static constexpr bool kDerivative = kWithDerivative;
+  template <class OtherLanes>
+  using On = PerturbationKernel<Formula, OtherLanes, kDerivative>;
+  static constexpr bool waits_on_latency(int /*stage*/) { return false; }
 
   static constexpr int kSprint =
       kFirstWorkingStage;  // Plain steps, tested together and undone if need be.

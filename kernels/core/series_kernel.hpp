@@ -22,6 +22,8 @@ struct SeriesKernel {
   using Mask = typename Lanes::Mask;
   using Count = typename Lanes::Count;
   static constexpr bool kDerivative = kWithDerivative;
+  template <class OtherLanes>
+  using On = SeriesKernel<Formula, OtherLanes, kDerivative>;
 
   static constexpr int kJump = kFirstWorkingStage;  // One rung.
   static constexpr int kWalk = kJump + 1;           // Bare steps, each one tested.
@@ -29,6 +31,8 @@ struct SeriesKernel {
   static constexpr int kSprint = kLeap + 1;   // Bare steps, tested together and undone if need be.
   static constexpr int kProve = kSprint + 1;  // Moves of either kind, in search of a trap.
   static constexpr int kStages = kProve + 1;
+
+  static constexpr bool waits_on_latency(int stage) { return !kDerivative && stage == kSprint; }
 
   // A walk or a jump is one unit of effort. A sprint runs twice as fast as a walk but is wasted
   // when it fails, so it is tried only once as many steps have gone by without an event.
@@ -41,7 +45,8 @@ struct SeriesKernel {
   // 512, and from 1024 twice in each doubling, so that a slow pixel overruns its proof by little. A
   // move costs twenty times more there, so an attempt lasts 16 steps or 4 jumps, growing to one
   // step in 512. That adds about a tenth to a long orbit's time.
-  static constexpr int kEarlyProofEfforts = 32 | 128 | 512;
+  static constexpr int kFirstProofEffort = 32;
+  static constexpr int kEarlyProofEfforts = kFirstProofEffort | 128 | 512;
   static constexpr int kLateProofEffort = 1024;
   static constexpr int kLeastProofBudget = 16;
   static constexpr int kEffortPerProofStep = 32;
@@ -96,7 +101,7 @@ struct SeriesKernel {
       pixel.streak = Int(0);
       return select(cancelled, Int(+kGlitched), after_effort(pixel, 1));
     } else if constexpr (kStage == kWalk) {
-      walk(pixel);
+      has_ladder() ? walk<true>(pixel) : walk<false>(pixel);
       return after_effort(pixel, 1);
     } else if constexpr (kStage == kLeap) {
       leap(pixel);
@@ -171,10 +176,12 @@ struct SeriesKernel {
     const Int before = pixel.effort;
     pixel.effort = (before + Int(effort)) & Int(+kEffortMask);
     const Int changed = before ^ pixel.effort;
-    const Mask early = changed > before && (pixel.effort & Int(+kEarlyProofEfforts)) > Int(0);
-    const Mask late = twice(changed) > before && pixel.effort >= Int(+kLateProofEffort);
-    const Mask due = (early || late) && Mask(job.view.seek_traps);
     const Int stage = next_stage(pixel);
+    const Mask milestone = twice(changed) > (before | Int(2 * kFirstProofEffort - 1));
+    if (!any(milestone) || !job.view.seek_traps) return stage;
+
+    const Mask early = changed > before && (pixel.effort & Int(+kEarlyProofEfforts)) > Int(0);
+    const Mask due = milestone && (early || pixel.effort >= Int(+kLateProofEffort));
     pixel.trap.set(pixel.z, max_of(pixel.effort, Int(kLeastProofBudget * kEffortPerProofStep)));
     return select(due && stage >= Int(+kFirstWorkingStage), Int(+kProve), stage);
   }
@@ -191,17 +198,22 @@ struct SeriesKernel {
 
   // z runs on past an event while the pixel stops following it, which keeps the test out of the
   // chain of operations that each step must wait for.
+  template <bool kWatchReturns>
   HADAL_FN void walk(Pixel& pixel) const {
     const Complex<Real> c = parameter(pixel);
     const Real dc = parameter_per_pixel();
     const Word low(job.ladder.jump_norm);
     const Word high(job.view.escape_norm);
+
     Complex<Real> z = pixel.z.mantissa;
     auto derivative = pixel.derivative;
     Int steps(0);
+    Mask moving(true);
+    HADAL_UNROLL_BY_4
     for (int step = 0; step < kWalkSteps; ++step) {
       const Word size = norm(z);
-      const Mask moving = size >= low && size <= high && steps == Int(step);
+      moving = moving && size <= high;
+      if constexpr (kWatchReturns) moving = moving && size >= low;
       if constexpr (kDerivative) {
         derivative = mul_add(Formula::slope(z), derivative, dc);
         pixel.derivative = select(moving, derivative, pixel.derivative);
@@ -211,6 +223,7 @@ struct SeriesKernel {
       steps = Lanes::count_where(moving, steps);
       if (Lanes::all_stopped(moving, step)) break;
     }
+
     pixel.count = pixel.count + Count(steps);
     pixel.streak = pixel.streak + Int(1);
   }

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include "kernels/arithmetic/scalar.hpp"
 
@@ -14,35 +15,38 @@ namespace hadal::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A step of z^2 + c has a latency of about eight cycles and keeps the FMA units busy for two, so it
-// takes four independent vectors to fill them.
-constexpr int kParts = 4;
-
 template <class T>
 using Tag = hn::ScalableTag<T>;
 
 template <class T>
 constexpr int kPartLanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
 
-// Applies `op` part by part. Constant indices let the compiler keep every part in a register.
-template <class Result, class Op, class... Args>
-HADAL_FN Result each_part(Op op, const Args&... args) {
-  Result result;
-  result.part[0] = op(args.part[0]...);
-  result.part[1] = op(args.part[1]...);
-  result.part[2] = op(args.part[2]...);
-  result.part[3] = op(args.part[3]...);
-  return result;
+// Calls `visit` with each part's number. Constant indices let the compiler keep parts in registers.
+template <int kParts, class Visit>
+HADAL_FN void for_parts(Visit visit) {
+  [&]<int... kPart>(std::integer_sequence<int, kPart...> /*parts*/) { (visit(kPart), ...); }
+  (std::make_integer_sequence<int, kParts>());
 }
 
 // Builds each part from its number.
 template <class Result, class Make>
 HADAL_FN Result make_parts(Make make) {
   Result result;
-  result.part[0] = make(0);
-  result.part[1] = make(1);
-  result.part[2] = make(2);
-  result.part[3] = make(3);
+  for_parts<Result::kParts>([&](int k) { result.part[k] = make(k); });
+  return result;
+}
+
+// Applies `op` part by part.
+template <class Result, class Op, class... Args>
+HADAL_FN Result each_part(Op op, const Args&... args) {
+  static_assert(Result::kParts == 2 || Result::kParts == 4);
+  Result result;
+  result.part[0] = op(args.part[0]...);
+  result.part[1] = op(args.part[1]...);
+  if constexpr (Result::kParts == 4) {
+    result.part[2] = op(args.part[2]...);
+    result.part[3] = op(args.part[3]...);
+  }
   return result;
 }
 
@@ -50,8 +54,10 @@ HADAL_FN Result make_parts(Make make) {
   each_part<Result>([](auto... parts) { return hn::Op(parts...); }, __VA_ARGS__)
 
 // Integers and floats of one size share the floats' mask.
-template <class Float>
+template <class Float, int kPartCount>
 struct BatchMask {
+  static constexpr int kParts = kPartCount;
+
   std::array<hn::Mask<Tag<Float>>, kParts> part;
 
   BatchMask() = default;
@@ -65,16 +71,19 @@ struct BatchMask {
   HADAL_FN friend BatchMask operator!(M a) { return HADAL_PARTWISE(BatchMask, Not, a); }
 
   HADAL_FN friend bool any(M a) {
-    return !hn::AllFalse(Tag<Float>(),
-                         hn::Or(hn::Or(a.part[0], a.part[1]), hn::Or(a.part[2], a.part[3])));
+    auto either = hn::Or(a.part[0], a.part[1]);
+    if constexpr (kParts == 4) either = hn::Or(either, hn::Or(a.part[2], a.part[3]));
+    return !hn::AllFalse(Tag<Float>(), either);
   }
 };
 
-template <class T>
+// A batch of 64-bit integers may hold counts, but its minimum and maximum are for 32-bit values.
+template <class T, int kPartCount>
 struct Batch {
+  static constexpr int kParts = kPartCount;
   using Float = hwy::MakeFloat<T>;
-  using Mask = BatchMask<Float>;
-  using Int = Batch<hwy::MakeSigned<T>>;
+  using Mask = BatchMask<Float, kParts>;
+  using Int = Batch<hwy::MakeSigned<T>, kParts>;
   using B = const Batch&;
   static constexpr int kLanes = kParts * kPartLanes<T>;
   static constexpr bool kIsFloat = std::is_floating_point_v<T>;
@@ -89,7 +98,7 @@ struct Batch {
   }
 
   template <std::integral From>
-  HADAL_FN explicit Batch(const Batch<From>& whole) {
+  HADAL_FN explicit Batch(const Batch<From, kParts>& whole) {
     *this = each_part<Batch>([](auto x) { return hn::ConvertTo(Tag<T>(), x); }, whole);
   }
 
@@ -112,10 +121,7 @@ struct Batch {
 
   [[nodiscard]] HADAL_FN std::array<T, kLanes> lanes() const {
     std::array<T, kLanes> values;
-    hn::StoreU(part[0], Tag<T>(), &values[0 * kPartLanes<T>]);
-    hn::StoreU(part[1], Tag<T>(), &values[1 * kPartLanes<T>]);
-    hn::StoreU(part[2], Tag<T>(), &values[2 * kPartLanes<T>]);
-    hn::StoreU(part[3], Tag<T>(), &values[3 * kPartLanes<T>]);
+    for_parts<kParts>([&](int k) { hn::StoreU(part[k], Tag<T>(), &values[k * kPartLanes<T>]); });
     return values;
   }
 
@@ -125,9 +131,14 @@ struct Batch {
   HADAL_FN friend Batch operator*(B a, B b) { return HADAL_PARTWISE(Batch, Mul, a, b); }
   HADAL_FN friend Batch operator/(B a, B b) { return HADAL_PARTWISE(Batch, Div, a, b); }
   HADAL_FN friend Batch operator&(B a, B b) { return HADAL_PARTWISE(Batch, And, a, b); }
+  HADAL_FN friend Batch operator|(B a, B b) { return HADAL_PARTWISE(Batch, Or, a, b); }
   HADAL_FN friend Batch operator^(B a, B b) { return HADAL_PARTWISE(Batch, Xor, a, b); }
-  HADAL_FN friend Batch min_of(B a, B b) { return HADAL_PARTWISE(Batch, Min, a, b); }
-  HADAL_FN friend Batch max_of(B a, B b) { return HADAL_PARTWISE(Batch, Max, a, b); }
+  HADAL_FN friend Batch min_of(B a, B b) {
+    return compared_as<Ordered>([](auto x, auto y) { return hn::Min(x, y); }, a, b);
+  }
+  HADAL_FN friend Batch max_of(B a, B b) {
+    return compared_as<Ordered>([](auto x, auto y) { return hn::Max(x, y); }, a, b);
+  }
   HADAL_FN friend Batch magnitude(B a) { return HADAL_PARTWISE(Batch, Abs, a); }
   HADAL_FN friend Batch square_root(B a) { return HADAL_PARTWISE(Batch, Sqrt, a); }
   HADAL_FN friend Batch mul_add(B a, B b, B c) { return HADAL_PARTWISE(Batch, MulAdd, a, b, c); }
@@ -159,6 +170,18 @@ struct Batch {
   }
 
  private:
+  // The minimum and maximum of 32-bit lanes are single instructions on every target, and are right
+  // for both halves of a 64-bit lane whose value is that small.
+  using Ordered = std::conditional_t<kIsFloat, T, int32_t>;
+
+  template <class Lane, class Op>
+  HADAL_FN static Batch compared_as(Op op, B a, B b) {
+    const auto recast = [&](auto x, auto y) {
+      return hn::BitCast(Tag<T>(), op(hn::BitCast(Tag<Lane>(), x), hn::BitCast(Tag<Lane>(), y)));
+    };
+    return each_part<Batch>(recast, a, b);
+  }
+
   // In registers: a vector loaded from lanes just stored would wait for the stores to retire.
   template <class PieceTag, class LaneValue>
   HADAL_FN static hn::Vec<PieceTag> assemble(PieceTag tag, LaneValue lane_value, int first) {
@@ -181,9 +204,9 @@ struct Batch {
 
 #undef HADAL_PARTWISE
 
-template <std::floating_point T>
-HADAL_FN typename Batch<T>::Int exponent_of(const Batch<T>& x) {
-  using Int = typename Batch<T>::Int;
+template <std::floating_point T, int kParts>
+HADAL_FN typename Batch<T, kParts>::Int exponent_of(const Batch<T, kParts>& x) {
+  using Int = typename Batch<T, kParts>::Int;
   const auto biased = [](auto part) {
     const auto bits = hn::BitCast(Tag<hwy::MakeUnsigned<T>>(), part);
     return hn::BitCast(Tag<hwy::MakeSigned<T>>(),
@@ -192,19 +215,16 @@ HADAL_FN typename Batch<T>::Int exponent_of(const Batch<T>& x) {
   return each_part<Int>(biased, x) - Int(NumberTraits<T>::kBias);
 }
 
-template <std::floating_point T>
-HADAL_FN Batch<T> shifted(const Batch<T>& x, const typename Batch<T>::Int& by) {
+template <std::floating_point T, int kParts>
+HADAL_FN Batch<T, kParts> shifted(const Batch<T, kParts>& x,
+                                  const typename Batch<T, kParts>::Int& by) {
   constexpr int kBias = NumberTraits<T>::kBias;
-  // Exponents fit 32 bits, whose minimum and maximum are single instructions on every target. What
-  // they leave in the upper half of a 64-bit lane is shifted out.
-  const auto factor = [](auto exponent) {
-    const Tag<int32_t> narrow;
-    const auto biased = hn::Add(hn::BitCast(narrow, exponent), hn::Set(narrow, kBias));
-    const auto bounded = hn::Min(hn::Max(biased, hn::Zero(narrow)), hn::Set(narrow, 2 * kBias));
-    const auto bits = hn::BitCast(Tag<hwy::MakeSigned<T>>(), bounded);
-    return hn::BitCast(Tag<T>(), hn::ShiftLeft<NumberTraits<T>::kDigits - 1>(bits));
+  using Int = typename Batch<T, kParts>::Int;
+  const auto factor = [](auto biased) {
+    return hn::BitCast(Tag<T>(), hn::ShiftLeft<NumberTraits<T>::kDigits - 1>(biased));
   };
-  return x * each_part<Batch<T>>(factor, by);
+  const Int biased = min_of(max_of(by + Int(kBias), Int(0)), Int(2 * kBias));
+  return x * each_part<Batch<T, kParts>>(factor, biased);
 }
 
 }  // namespace hadal::kernels::HWY_NAMESPACE

@@ -16,12 +16,15 @@ struct BatchVisitor {
   Visit visit;
   int number = 0;
 
-  template <class T>
-  HADAL_FN void operator()(Batch<T>& batch) {
+  template <class T, int kParts>
+  HADAL_FN void operator()(Batch<T, kParts>& batch) {
     visit(batch, number++);
   }
 
-  HADAL_FN void operator()(SplitCount& count) { (*this)(count.low), (*this)(count.high); }
+  template <int kParts>
+  HADAL_FN void operator()(SplitCount<kParts>& count) {
+    (*this)(count.low), (*this)(count.high);
+  }
 
   template <class Real>
   HADAL_FN void operator()(Complex<Real>& z) {
@@ -92,75 +95,53 @@ struct Packet {
   }
 };
 
-template <class Kernel, int kCapacity>
+// It takes and gives packets of any width up to kWidest.
+template <class Number, int kFields, int kCapacity, int kWidest>
 class PixelStack {
-  using Lanes = typename Kernel::Lanes;
-  using Number = typename Lanes::Number;
-  static constexpr int kWidth = Lanes::kWidth;
-  static constexpr int kFields = sizeof(Packet<Kernel>) / sizeof(typename Lanes::Real);
-
  public:
   [[nodiscard]] int size() const { return size_; }
 
-  template <int kStage>
-  HADAL_FN void push(Packet<Kernel>& packet, const typename Lanes::Mask& chosen) {
+  template <int kStage, class Kernel>
+  HADAL_FN void push(Packet<Kernel>& packet, const typename Kernel::Mask& chosen) {
     if (!any(chosen)) return;
-    if (any(!chosen)) return push_parts<kStage>(packet, chosen, std::make_index_sequence<kParts>());
-    push_whole<kStage>(packet, std::make_index_sequence<kParts>());
+    int top = size_;
+    for_parts<Kernel::Real::kParts>([&](int k) {
+      const Packer<Number> pack(chosen.part[k]);
+      packet.for_each_batch(kStage, [&](const auto& batch, int field) {
+        hn::StoreU(pack(hn::BitCast(Tag<Number>(), batch.part[k])), Tag<Number>(),
+                   &fields_[field][top]);
+      });
+      top += static_cast<int>(hn::CountTrue(Tag<Number>(), chosen.part[k]));
+    });
+    size_ = top;
   }
 
   // Takes a whole packet from the top. If there are too few pixels, copies of one fill it, so that
   // idle lanes hold a valid state. Returns how many are real.
-  template <int kStage>
+  template <int kStage, class Kernel>
   HADAL_FN int pop(Packet<Kernel>& packet) {
-    const int taken = kernels::min_of(size_, kWidth);
-    if (taken < kWidth) pad();
+    using Real = typename Kernel::Real;
+    const int taken = kernels::min_of(size_, Real::kLanes);
+    if (taken < Real::kLanes) pad();
     size_ -= taken;
     const int first = size_;
-    packet.for_each_batch(kStage, [&]<class T>(Batch<T>& batch, int field) {
-      const auto stored = Batch<Number>::load(&fields_[field][first]);
-      batch = each_part<Batch<T>>([](auto part) { return hn::BitCast(Tag<T>(), part); }, stored);
+    packet.for_each_batch(kStage, [&]<class T, int kParts>(Batch<T, kParts>& batch, int field) {
+      batch = each_part<Batch<T, kParts>>([](auto part) { return hn::BitCast(Tag<T>(), part); },
+                                          Real::load(&fields_[field][first]));
     });
     return taken;
   }
 
  private:
-  template <int kStage, size_t... kPart>
-  HADAL_FN void push_whole(Packet<Kernel>& packet, std::index_sequence<kPart...> /*parts*/) {
-    const int first = size_;
-    (store<kStage, kPart>(packet, first + kPart * kPartLanes<Number>,
-                          [](auto part) { return part; }),
-     ...);
-    size_ = first + kWidth;
-  }
-
-  template <int kStage, size_t... kPart>
-  HADAL_FN void push_parts(Packet<Kernel>& packet, const typename Lanes::Mask& chosen,
-                           std::index_sequence<kPart...> /*parts*/) {
-    int top = size_;
-    ((store<kStage, kPart>(packet, top, Packer<Number>(chosen.part[kPart])),
-      top += static_cast<int>(hn::CountTrue(Tag<Number>(), chosen.part[kPart]))),
-     ...);
-    size_ = top;
-  }
-
-  template <int kStage, size_t kPart, class Arrange>
-  HADAL_FN void store(Packet<Kernel>& packet, int at, Arrange arrange) {
-    packet.for_each_batch(kStage, [&](const auto& batch, int field) {
-      hn::StoreU(arrange(hn::BitCast(Tag<Number>(), batch.part[kPart])), Tag<Number>(),
-                 &fields_[field][at]);
-    });
-  }
-
-  void pad() {
+  __attribute__((noinline)) void pad() {
     for (auto& field : fields_) {
-      for (int lane = size_; lane < kWidth; ++lane)
+      for (int lane = size_; lane < kWidest; ++lane)
         memcpy(&field[lane], field.data(), sizeof(Number));
     }
   }
 
   // A push writes whole vectors, so it may run one packet past the last pixel.
-  alignas(64) std::array<std::array<Number, kCapacity + kWidth>, kFields> fields_;
+  alignas(64) std::array<std::array<Number, kCapacity + kWidest>, kFields> fields_;
   int size_ = 0;
 };
 

@@ -5,9 +5,10 @@
 
 namespace hadal::kernels::HWY_NAMESPACE {
 
+template <int kParts>
 struct SplitCount {
-  using Int = Batch<int32_t>;
-  using Mask = Int::Mask;
+  using Int = Batch<int32_t, kParts>;
+  using Mask = typename Int::Mask;
   // Two low words add without overflow, and two words hold the highest limit, 1e18.
   static constexpr int kLowBits = 30;
   static constexpr int32_t kLowMask = (1 << kLowBits) - 1;

@@ -9,14 +9,15 @@
 
 namespace hadal::kernels::HWY_NAMESPACE {
 
-template <class Number>
-using CountOf = std::conditional_t<sizeof(Number) == sizeof(int64_t), Batch<int64_t>, SplitCount>;
+template <class Real>
+using CountOf = std::conditional_t<sizeof(typename Real::Float) == sizeof(int64_t),
+                                   typename Real::Int, SplitCount<Real::kParts>>;
 
 // The batch that holds a table's field of this type in each lane.
-template <class Number, class Field>
-using Spread = std::conditional_t<
-    std::is_same_v<Field, int64_t>, CountOf<Number>,
-    std::conditional_t<std::is_integral_v<Field>, typename Batch<Number>::Int, Batch<Number>>>;
+template <class Real, class Field>
+using Spread =
+    std::conditional_t<std::is_same_v<Field, int64_t>, CountOf<Real>,
+                       std::conditional_t<std::is_integral_v<Field>, typename Real::Int, Real>>;
 
 // Every other lane's complex double, from `lane` on, side by side in one vector.
 template <class VectorTag, class Address>
@@ -33,10 +34,9 @@ HADAL_FN hn::Vec<VectorTag> load_alternate(VectorTag tag, Address address, int l
 
 // Reads *address(lane) into each lane. Pairs of doubles are loaded whole and interleaved, which is
 // several times quicker than a gather instruction on most processors.
-template <class Number, class Address>
+template <class Real, class Address>
 HADAL_FN auto gather(Address address) {
   using Field = std::remove_cvref_t<decltype(*address(0))>;
-  using Real = Batch<Number>;
   if constexpr (std::is_same_v<Field, Complex<double>>) {
     const Tag<double> tag;
     const auto even = make_parts<Real>(
@@ -50,51 +50,51 @@ HADAL_FN auto gather(Address address) {
     return Complex<Real>{Real::from_lanes([&](int lane) { return address(lane)->re; }),
                          Real::from_lanes([&](int lane) { return address(lane)->im; })};
   } else {
-    return Spread<Number, Field>::from_lanes([&](int lane) { return *address(lane); });
+    return Spread<Real, Field>::from_lanes([&](int lane) { return *address(lane); });
   }
 }
 
-template <class Number, class Field>
+template <class Real, class Field>
 HADAL_FN auto broadcast(const Field& value) {
   if constexpr (std::is_arithmetic_v<Field>) {
-    return Spread<Number, Field>(value);
+    return Spread<Real, Field>(value);
   } else {
-    return complex_cast<Batch<Number>>(value);
+    return complex_cast<Real>(value);
   }
 }
 
 // All lanes read the same row, as neighbouring pixels mostly do.
-template <class Number, class RowType>
+template <class Real, class RowType>
 struct SharedRow {
   using Row = RowType;
   const Row* row;
 
   template <class Field>
   [[nodiscard]] HADAL_FN auto get(Field Row::*field) const {
-    return broadcast<Number>(row->*field);
+    return broadcast<Real>(row->*field);
   }
 
   template <class Array>
   [[nodiscard]] HADAL_FN auto get(Array Row::*array, int index) const {
-    return broadcast<Number>((row->*array)[index]);
+    return broadcast<Real>((row->*array)[index]);
   }
 
   [[nodiscard]] HADAL_FN uint32_t union_of(uint32_t Row::*field) const { return row->*field; }
 };
 
-template <class Number, class RowType>
+template <class Real, class RowType>
 struct ScatteredRows {
   using Row = RowType;
-  std::array<const Row*, Batch<Number>::kLanes> rows;
+  std::array<const Row*, Real::kLanes> rows;
 
   template <class Field>
   [[nodiscard]] HADAL_FN auto get(Field Row::*field) const {
-    return gather<Number>([&](int lane) { return &(rows[lane]->*field); });
+    return gather<Real>([&](int lane) { return &(rows[lane]->*field); });
   }
 
   template <class Array>
   [[nodiscard]] HADAL_FN auto get(Array Row::*array, int index) const {
-    return gather<Number>([&](int lane) { return &(rows[lane]->*array)[index]; });
+    return gather<Real>([&](int lane) { return &(rows[lane]->*array)[index]; });
   }
 
   [[nodiscard]] HADAL_FN uint32_t union_of(uint32_t Row::*field) const {
@@ -105,13 +105,13 @@ struct ScatteredRows {
   }
 };
 
-template <class NumberType>
+template <class NumberType, int kParts>
 struct VectorLanes {
   using Number = NumberType;
-  using Real = Batch<Number>;
+  using Real = Batch<Number, kParts>;
   using Word = Real;
   using Int = typename Real::Int;
-  using Count = CountOf<Number>;
+  using Count = CountOf<Real>;
   using Mask = typename Real::Mask;
   static constexpr int kWidth = Real::kLanes;
 
@@ -129,15 +129,15 @@ struct VectorLanes {
 
   template <class Row>
   HADAL_FN static auto look_up(const Table<Row>& table, const Int& index) {
-    if (is_shared(index)) return broadcast<Number>(table.rows[hn::GetLane(index.part[0])]);
+    if (is_shared(index)) return broadcast<Real>(table.rows[hn::GetLane(index.part[0])]);
     const auto indices = index.lanes();
-    return gather<Number>([&](int lane) { return table.rows + indices[lane]; });
+    return gather<Real>([&](int lane) { return table.rows + indices[lane]; });
   }
 
   template <class Row>
   HADAL_FN static auto stretch(const Table<Row>& table, const Int& index) {
     return [rows = table.rows, indices = index.lanes()](int step) {
-      return gather<Number>([&](int lane) { return rows + step + indices[lane]; });
+      return gather<Real>([&](int lane) { return rows + step + indices[lane]; });
     };
   }
 
@@ -147,14 +147,14 @@ struct VectorLanes {
     const auto keys = key.lanes();
     const int32_t first = row_of.rows[keys[0]];
     int32_t differences = 0;
-    ScatteredRows<Number, Row> scattered;
+    ScatteredRows<Real, Row> scattered;
 #pragma GCC unroll 16
     for (int lane = 0; lane < kWidth; ++lane) {
       const int32_t row = row_of.rows[keys[lane]];
       differences |= row ^ first;
       scattered.rows[lane] = table.rows + row;
     }
-    return differences == 0 ? use(SharedRow<Number, Row>{table.rows + first}) : use(scattered);
+    return differences == 0 ? use(SharedRow<Real, Row>{table.rows + first}) : use(scattered);
   }
 
  private:

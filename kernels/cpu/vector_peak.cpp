@@ -6,7 +6,7 @@ namespace hadal::kernels {
 
 // Twelve independent vectors hide the latency on every current core.
 int64_t HADAL_PEAK_ENTRY(int64_t rounds) {
-  using Real = HWY_NAMESPACE::Batch<double>;
+  using Real = HWY_NAMESPACE::Batch<double, 4>;
   // Volatile, so that the compiler can neither work the loop out nor merge its vectors.
   volatile double half = 0.5;
   const auto unknown = [&] { return Real::from_lanes([&](int) -> double { return half; }); };

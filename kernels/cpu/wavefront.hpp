@@ -11,32 +11,45 @@
 
 namespace hadal::kernels::HWY_NAMESPACE {
 
+// `Kernel` may be on any lanes; only its job is used.
 template <class Kernel>
 class Wavefront {
-  using Lanes = typename Kernel::Lanes;
-  using Real = typename Lanes::Real;
-  using Int = typename Lanes::Int;
-  using Mask = typename Lanes::Mask;
-  static constexpr int kWidth = Lanes::kWidth;
+  using Number = typename Kernel::Number;
+  template <int kParts>
+  using KernelOn = typename Kernel::template On<VectorLanes<Number, kParts>>;
+
+  // A bare step has a latency of about eight cycles and keeps the FMA units busy for two, so it
+  // takes four independent vectors to fill them. Other stages have more to do and more to hold, and
+  // would only spill them.
+  static constexpr int kMostParts = 4;
+  using Narrow = KernelOn<2>;
+  template <int kStage>
+  using KernelFor = KernelOn<Kernel::waits_on_latency(kStage) ? kMostParts : 2>;
+
+  static constexpr int kNarrow = Narrow::Lanes::kWidth;
+  static constexpr int kWidest = kMostParts * kPartLanes<Number>;
   static constexpr int kWorkingStages = Kernel::kStages - kFirstWorkingStage;
   using Working = std::make_integer_sequence<int, kWorkingStages>;
   // Enough that some stage always has a full packet, and few enough to stay in the L1 cache.
-  static constexpr int kInFlight = 12 * kWidth;
-  static_assert(kInFlight > (kWorkingStages + 2) * kWidth);
+  static constexpr int kInFlight = 12 * kWidest;
+  static_assert(kInFlight > (kWorkingStages + 2) * kWidest);
+  using Stack = PixelStack<Number, sizeof(Packet<Narrow>) / sizeof(typename Narrow::Real),
+                           kInFlight, kWidest>;
 
  public:
   Wavefront(const Kernel& kernel, const Pixels& pixels, const Samples& samples,
             const std::atomic<bool>& stop)
-      : kernel_(kernel), pixels_(pixels), samples_(samples), stop_(stop) {}
+      : job_(kernel.job), pixels_(pixels), samples_(samples), stop_(stop) {}
 
   void run() {
     while ((started_ < pixels_.count || in_flight(Working()) > 0) && !stopped()) {
       start_pixels();
       // Partial packets run only when nothing else can.
-      if (!serve_stages(kWidth, Working()) && started_ == pixels_.count) serve_stages(1, Working());
-      while (escaped_.size() >= kWidth) report_escaped();
+      if (!serve_stages(false, Working()) && started_ == pixels_.count)
+        serve_stages(true, Working());
+      report_escaped(kNarrow);
     }
-    if (escaped_.size() > 0) report_escaped();
+    report_escaped(1);
   }
 
  private:
@@ -47,67 +60,80 @@ class Wavefront {
     return (waiting_[kOffset].size() + ...);
   }
 
+  template <class Int>
   HADAL_FN static Int lane_numbers() {
     return make_parts<Int>([](int k) {
-      using Whole = hwy::MakeSigned<typename Lanes::Number>;
+      using Whole = hwy::MakeSigned<Number>;
       return hn::Iota(Tag<Whole>(), k * kPartLanes<Whole>);
     });
   }
 
-  [[nodiscard]] HADAL_FN Complex<Real> points_from(int32_t first, int count) const {
+  [[nodiscard]] HADAL_FN auto points_from(int32_t first, int count) const {
+    using Real = typename Narrow::Real;
     const Point head = pixels_.at(first);
-    if (pixels_.list == nullptr && pixels_.at(first + count - 1).im == head.im) {
-      return {Real(head.re) + Real(min_of(lane_numbers(), Int(count - 1))), Real(head.im)};
+    if (pixels_.list == nullptr && count == kNarrow &&
+        pixels_.at(first + count - 1).im == head.im) {
+      const auto along = [](int k) { return hn::Iota(Tag<Number>(), k * kPartLanes<Number>); };
+      return Complex<Real>{Real(head.re) + make_parts<Real>(along), Real(head.im)};
     }
     const auto point = [&](int lane) {
       return pixels_.at(first + kernels::min_of(lane, count - 1));
     };
-    return {Real::from_lanes([&](int lane) { return point(lane).re; }),
-            Real::from_lanes([&](int lane) { return point(lane).im; })};
+    return Complex<Real>{Real::from_lanes([&](int lane) { return point(lane).re; }),
+                         Real::from_lanes([&](int lane) { return point(lane).im; })};
   }
 
   HADAL_KERNEL void start_pixels() {
-    while (started_ < pixels_.count &&
-           in_flight(Working()) + escaped_.size() + kWidth <= kInFlight) {
-      const int count = kernels::min_of(kWidth, pixels_.count - started_);
-      Packet<Kernel> packet;
-      packet.index = Int(started_) + lane_numbers();
-      const Int stage = kernel_.start(packet.pixel, points_from(started_, count));
+    using Int = typename Narrow::Int;
+    const Narrow kernel = {job_};
+    for (int room = kInFlight - in_flight(Working()) - escaped_.size();
+         started_ < pixels_.count && room >= kNarrow; room -= kNarrow) {
+      const int count = kernels::min_of(kNarrow, pixels_.count - started_);
+      Packet<Narrow> packet;
+      packet.index = Int(started_) + lane_numbers<Int>();
+      const Int stage = kernel.start(packet.pixel, points_from(started_, count));
       route(packet, stage, count, Working());
       started_ += count;
     }
   }
 
   template <int... kOffset>
-  bool serve_stages(int fewest, std::integer_sequence<int, kOffset...> /*stages*/) {
+  bool serve_stages(bool partial, std::integer_sequence<int, kOffset...> /*stages*/) {
     bool served = false;
-    ((served |= serve<kFirstWorkingStage + kOffset>(fewest)), ...);
+    const auto serve_if_ready = [&]<int kStage>(std::integral_constant<int, kStage> /*stage*/) {
+      const int fewest = partial ? 1 : KernelFor<kStage>::Lanes::kWidth;
+      if (waiting_[kStage - kFirstWorkingStage].size() < fewest) return;
+      serve<kStage>();
+      served = true;
+    };
+    (serve_if_ready(std::integral_constant<int, kFirstWorkingStage + kOffset>()), ...);
     return served;
   }
 
+  // Serves one packet, full or not, and then full ones while there are any.
   template <int kStage>
-  HADAL_KERNEL bool serve(int fewest) {
-    auto& stack = waiting_[kStage - kFirstWorkingStage];
-    bool served = false;
-    while (stack.size() >= fewest && !stopped()) {
-      Packet<Kernel> packet;
+  HADAL_KERNEL void serve() {
+    using Staged = KernelFor<kStage>;
+    using Int = typename Staged::Int;
+    const Staged kernel = {job_};
+    Stack& stack = waiting_[kStage - kFirstWorkingStage];
+    do {
+      Packet<Staged> packet;
       const int count = stack.template pop<kStage>(packet);
       Int stage;
       // A packet that is still of one mind need not leave the registers.
       do {
-        stage = kernel_.template advance<kStage>(packet.pixel);
+        stage = kernel.template advance<kStage>(packet.pixel);
       } while (!any(!(stage == Int(kStage))) && !stopped());
       route(packet, stage, count, Working());
-      served = true;
-      fewest = kWidth;
-    }
-    return served;
+    } while (stack.size() >= Staged::Lanes::kWidth && !stopped());
   }
 
-  template <int... kOffset>
-  HADAL_FN void route(Packet<Kernel>& packet, Int stage, int count,
+  template <class Staged, class Int, int... kOffset>
+  HADAL_FN void route(Packet<Staged>& packet, Int stage, int count,
                       std::integer_sequence<int, kOffset...> /*stages*/) {
-    if (count < kWidth) stage = select(lane_numbers() < Int(count), stage, Int(Kernel::kStages));
+    if (count < Int::kLanes)
+      stage = select(lane_numbers<Int>() < Int(count), stage, Int(Kernel::kStages));
     (waiting_[kOffset].template push<kFirstWorkingStage + kOffset>(
          packet, stage == Int(kFirstWorkingStage + kOffset)),
      ...);
@@ -121,32 +147,38 @@ class Wavefront {
     }
   }
 
-  HADAL_KERNEL void report_escaped() {
-    Packet<Kernel> packet;
-    const int count = escaped_.template pop<kEscaped>(packet);
+  HADAL_KERNEL void report_escaped(int fewest) {
+    const Narrow kernel = {job_};
     const Samples samples = samples_;
-    const int64_t limit = kernel_.job.view.limit;
-    const auto sample = measure(kernel_, packet.pixel, samples.wants_phase());
-    const auto indices = packet.index.lanes();
-    const auto counts = sample.count.lanes();
-    const auto fractions = sample.fraction.lanes();
-    const auto phases = sample.phase.lanes();
-    const auto xs = sample.distance.re.lanes();
-    const auto ys = sample.distance.im.lanes();
-    for (int lane = 0; lane < count; ++lane) {
-      if (counts[lane] > limit) {
-        store(samples, indices[lane], no_escape(kUnfinished));
-      } else {
-        store<typename Lanes::Number>(
-            samples, indices[lane],
-            {counts[lane], fractions[lane], phases[lane], {xs[lane], ys[lane]}});
+    while (escaped_.size() >= fewest) {
+      Packet<Narrow> packet;
+      const int count = escaped_.template pop<kEscaped>(packet);
+      const auto sample = measure(kernel, packet.pixel, samples.wants_phase());
+      const auto indices = packet.index.lanes();
+      const auto scatter = [&]<class Value>(Value* array, const auto& values) {
+        if (array == nullptr) return;
+        const auto lanes = values.lanes();
+        // An idle lane repeats a real one.
+#pragma GCC unroll 8
+        for (int lane = 0; lane < kNarrow; ++lane)
+          array[indices[lane]] = static_cast<Value>(lanes[lane]);
+      };
+      scatter(samples.count, sample.count);
+      scatter(samples.fraction, sample.fraction);
+      scatter(samples.phase, sample.phase);
+      scatter(samples.distance_x, sample.distance.re);
+      scatter(samples.distance_y, sample.distance.im);
+      if (!any(sample.count >= typename Narrow::Count(job_.view.limit + 1))) continue;
+      for (int lane = 0; lane < count; ++lane) {
+        if (samples.count[indices[lane]] > job_.view.limit)
+          store(samples, indices[lane], no_escape(kUnfinished));
       }
     }
   }
 
-  std::array<PixelStack<Kernel, kInFlight>, kWorkingStages> waiting_;
-  PixelStack<Kernel, kInFlight> escaped_;
-  Kernel kernel_;
+  std::array<Stack, kWorkingStages> waiting_;
+  Stack escaped_;
+  Job<Number> job_;
   Pixels pixels_;
   Samples samples_;
   const std::atomic<bool>& stop_;

@@ -7,20 +7,25 @@
 namespace hadal::kernels {
 
 #if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
+#define HADAL_FMA_TARGET __attribute__((target("fma")))
+inline bool has_fma() { return __builtin_cpu_supports("fma"); }
+#else
+#define HADAL_FMA_TARGET
+inline bool has_fma() { return true; }
+#endif
+
 template <class Work>
-__attribute__((target("fma"))) HADAL_KERNEL void with_fma_instructions(const Work& work) {
+HADAL_FMA_TARGET HADAL_KERNEL void with_fma_instructions(const Work& work) {
   work();
 }
-#endif
+
+#undef HADAL_FMA_TARGET
 
 // Runs `work` inlined into a function that has the instruction, if the processor does. The results
 // are the same either way.
 template <class Work>
 void with_fma(const Work& work) {
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
-  if (__builtin_cpu_supports("fma")) return with_fma_instructions(work);
-#endif
-  work();
+  has_fma() ? with_fma_instructions(work) : work();
 }
 
 }  // namespace hadal::kernels

@@ -1,16 +1,5 @@
-add_library(hadal_perturbation STATIC
-  crew.cpp
-  digit_orbit.cpp
-  exact.cpp
-  ladder_builder.cpp
-  ladder_tables.cpp
-  limb_orbit.cpp
-  limbs.cpp
-  orbit_builder.cpp
-  reference.cpp
-  series.cpp
-  spirals.cpp
-  viewport.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(hadal_perturbation STATIC ${sources})
 # The inner loop of a square runs a quarter faster when it lies within one cache line, and -O3
 # unrolls it until it spills. Boost takes longer to compile than these files do.
 target_compile_options(hadal_perturbation PRIVATE -falign-loops=64 $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)

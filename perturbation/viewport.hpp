@@ -3,7 +3,9 @@
 
 #include <string>
 
+#include "kernels/arithmetic/linear_map.hpp"
 #include "kernels/pixels.hpp"
+#include "perturbation/formula.hpp"
 #include "perturbation/wide_math.hpp"
 
 namespace hadal::perturbation {
@@ -18,6 +20,12 @@ struct Viewport {
   std::string zoom;
   int32_t width = 0;
   int32_t height = 0;
+  Formula formula = {};
+  // z_0, as terms that are constant or in the parameter.
+  std::vector<Term> start = {};
+  // What a step of one pixel adds to the parameter, and to z_0 besides, in units of the spacing.
+  kernels::LinearMap<double> parameter_axes = {{1, 0}, {0, 1}};
+  kernels::LinearMap<double> start_axes = {{0, 0}, {0, 0}};
 
   [[nodiscard]] Complex rounded_centre() const;
   // The distance between neighbouring pixels.

@@ -4,23 +4,9 @@ if(NOT Catch2_FOUND)
   return()
 endif()
 
-add_executable(hadal_tests EXCLUDE_FROM_ALL
-  engine/bench_test.cpp
-  engine/cache_test.cpp
-  engine/glitch_test.cpp
-  engine/interior_test.cpp
-  engine/outputs_test.cpp
-  engine/pitfalls_test.cpp
-  engine/plan_test.cpp
-  engine/precision_test.cpp
-  engine/scene_test.cpp
-  kernels/arithmetic_test.cpp
-  kernels/gpu_test.cpp
-  perturbation/exact_test.cpp
-  perturbation/reference_test.cpp
-  support/minibrots.cpp
-  support/scenes.cpp
-  tools/command_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "catch2_main.cpp$")
+add_executable(hadal_tests EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(hadal_tests PRIVATE hadal_engine nlohmann_json::nlohmann_json)
 target_compile_definitions(hadal_tests PRIVATE HADAL_COMMAND="$<TARGET_FILE:hadal_command>")
 add_dependencies(hadal_tests hadal_command)

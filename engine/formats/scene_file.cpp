@@ -8,6 +8,7 @@
 
 #include "engine/scene/limits.hpp"
 #include "engine/scene/numbers.hpp"
+#include "engine/scene/options.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -31,6 +32,7 @@ std::string typed_value(std::string_view line) {
 std::string value_text(std::string_view key, const toml::node& node, std::string_view source) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+  if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
   // TOML would round it to a double, and silently move a deep view.
   if (node.is_floating_point()) return typed_value(line_of(source, node.source().begin.line));
   const auto* array = node.as_array();
@@ -41,7 +43,7 @@ std::string value_text(std::string_view key, const toml::node& node, std::string
   }
   std::string joined;
   for (const toml::node& item : *array) {
-    if (!joined.empty()) joined += key == "size" ? 'x' : ',';
+    if (!joined.empty()) joined += key == "size" ? 'x' : key == "formula" ? ';' : ',';
     joined += item.is_string() ? item.as_string()->get() : std::to_string(item.as_integer()->get());
   }
   return joined;
@@ -90,10 +92,26 @@ Scene parse_scene(std::string_view toml) {
 std::string hadal::to_toml(const Scene& scene) {
   // Validation leaves no character in any of these that TOML would need escaped.
   const Scene valid = engine::validated(scene);
-  return fmt::format(
+  std::string text = fmt::format(
       "version = {}\nre = \"{}\"\nim = \"{}\"\nzoom = \"{}\"\niterations = {}\nsize = \"{}x{}\"\n"
       "formula = \"{}\"\npower = {}\nescape-radius = {}\n",
       engine::kSceneVersion, valid.re, valid.im, valid.zoom,
       valid.iterations ? std::to_string(*valid.iterations) : "\"auto\"", valid.width, valid.height,
       valid.formula, valid.power, valid.escape_radius);
+  const Scene usual;
+  const auto add_unless = [&](bool is_usual, std::string_view key, const auto& value) {
+    if (!is_usual) text += fmt::format("{} = \"{}\"\n", key, value);
+  };
+  const Point julia = valid.julia.value_or(Point());
+  add_unless(!valid.julia, "julia", julia.re + "," + julia.im);
+  add_unless(valid.start == usual.start, "start", valid.start);
+  add_unless(valid.axes == usual.axes, "axes",
+             fmt::format("{},{}", engine::name_of(valid.axes[0]), engine::name_of(valid.axes[1])));
+  add_unless(valid.fraction == usual.fraction, "fraction", engine::name_of(valid.fraction));
+  add_unless(valid.rotate == 0, "rotate", valid.rotate);
+  add_unless(valid.stretch == 1, "stretch",
+             valid.stretch ? fmt::format("{}", *valid.stretch) : "auto");
+  add_unless(valid.stretch_angle == 0, "stretch-angle", valid.stretch_angle);
+  add_unless(!valid.reflect, "reflect", valid.reflect);
+  return text;
 }

@@ -50,12 +50,12 @@ void build_in_slices(Builder& builder, int64_t limit, const Reporter& reporter, 
 
 }  // namespace
 
-perturbation::Viewport viewport_of(const Scene& scene) {
-  return {scene.re, scene.im, scene.zoom, scene.width, scene.height};
-}
-
 Place::Place(const Scene& scene, Reporter& reporter)
-    : scene_(scene), viewport_(viewport_of(scene)), reporter_(reporter) {}
+    : scene_(scene), viewport_(viewport_of(scene)), reporter_(reporter) {
+  if (viewport_.formula.pure_power != 2 || !viewport_.start.empty() || scene.axes != Scene().axes ||
+      scene.rotate != 0 || scene.stretch != 1 || scene.reflect || scene.fraction != Fraction::kLog)
+    throw InputError("only an untransformed z^2 + c can be drawn");
+}
 
 kernels::Job<double> Place::job(Method method, Precision precision, int64_t limit) {
   kernels::Job<double> job = {};

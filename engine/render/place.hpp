@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/render/reporter.hpp"
+#include "engine/scene/dynamics.hpp"
 #include "hadal/scene.hpp"
 #include "kernels/tables.hpp"
 #include "perturbation/ladder_tables.hpp"
@@ -15,8 +16,6 @@ namespace hadal::engine {
 // Where a search for the limit gives up on a view in which nothing has happened yet: a reference
 // this long takes minutes.
 constexpr int64_t kLongestAutomaticReference = int64_t{1} << 30;
-
-perturbation::Viewport viewport_of(const Scene& scene);
 
 class Place {
  public:

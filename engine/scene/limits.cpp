@@ -1,11 +1,15 @@
 #include "engine/scene/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <set>
 
+#include "engine/scene/dynamics.hpp"
 #include "engine/scene/numbers.hpp"
+#include "engine/scene/opcode_text.hpp"
+#include "engine/scene/polynomial_text.hpp"
 #include "perturbation/viewport.hpp"
 
 namespace hadal::engine {
@@ -19,6 +23,11 @@ constexpr double kDeepestZoomDigits = 1e7;
 constexpr double kWidestZoomDigits = -30;
 constexpr double kLargestRadius = 1e30;
 
+// One step from inside the radius must fit a double, with room for a coefficient.
+constexpr double kLargestStepDigits = 280;
+// A Julia orbit raises its offset to the formula's power, which must fit an exponent too.
+constexpr double kDeepestPowerDigits = 1e8;
+
 void require(bool holds, const std::string& message) {
   if (!holds) throw InputError(message);
 }
@@ -30,14 +39,54 @@ std::string checked_coordinate(std::string_view key, const std::string& text) {
   return decimal;
 }
 
+double zoom_digits(const std::string& decimal) {
+  return std::round(perturbation::log2_of(perturbation::rounded_decimal(decimal)) *
+                    std::log10(2.0));
+}
+
 std::string checked_zoom(const std::string& text) {
   std::string decimal = read_decimal("zoom", text);
-  const kernels::WideReal zoom = perturbation::rounded_decimal(decimal);
-  require(zoom.mantissa > 0, fmt::format("zoom: {} is not above 0", excerpt(text)));
-  const double digits = std::round(perturbation::log2_of(zoom) * std::log10(2.0));
+  require(perturbation::rounded_decimal(decimal).mantissa > 0,
+          fmt::format("zoom: {} is not above 0", excerpt(text)));
+  const double digits = zoom_digits(decimal);
   require(digits >= kWidestZoomDigits && digits <= kDeepestZoomDigits,
           fmt::format("zoom: {} is not from 1e-30 to 1e10000000", excerpt(text)));
   return decimal;
+}
+
+void check_transform(const Scene& scene) {
+  const double stretch = scene.stretch.value_or(1);
+  require(stretch >= 1 / kMostStretch && stretch <= kMostStretch,
+          fmt::format("stretch: {} is not from 1e-4 to 1e4", stretch));
+  require(std::isfinite(scene.rotate), "rotate: it is not a number");
+  require(std::isfinite(scene.stretch_angle), "stretch-angle: it is not a number");
+}
+
+void check_dynamics(Scene& scene) {
+  const int degree = formula_of(scene).degree();
+  if (is_polynomial(scene.formula)) {
+    scene.formula = without_spaces(scene.formula);
+  } else if (!is_formula_name(scene.formula)) {
+    scene.formula = fmt::format("{}", fmt::join(opcode_lines(scene.formula, scene.power), "; "));
+  }
+  require(
+      degree * std::log10(scene.escape_radius) <= kLargestStepDigits,
+      fmt::format("escape-radius: at degree {} a step from {} would overflow; the most is {:.3g}",
+                  degree, scene.escape_radius, std::pow(10, kLargestStepDigits / degree)));
+  require(degree * zoom_digits(scene.zoom) <= kDeepestPowerDigits,
+          fmt::format("zoom: at degree {} the deepest is 1e{:.0f}", degree,
+                      kDeepestPowerDigits / degree));
+
+  const auto start = read_polynomial("start", scene.start);
+  require(std::ranges::count(start, 0, &perturbation::Term::power) == std::ssize(start),
+          "start: it may hold p, but not z");
+  scene.start = without_spaces(scene.start);
+  require(scene.axes[0] != scene.axes[1], "axes: one is named twice");
+  if (!scene.julia) return;
+  scene.julia = {checked_coordinate("julia", scene.julia->re),
+                 checked_coordinate("julia", scene.julia->im)};
+  require(start.empty(), "start: in a Julia set, each orbit starts at its pixel");
+  require(scene.axes == Scene().axes, "axes: a Julia set's are z.re and z.im already");
 }
 
 }  // namespace
@@ -56,12 +105,10 @@ Scene validated(Scene scene) {
   require(int64_t{scene.width} * scene.height <= kMostPixels,
           fmt::format("size: {}x{} is more than the limit of {} pixels", scene.width, scene.height,
                       kMostPixels));
-  require(scene.formula == "mandelbrot",
-          fmt::format("formula: {} is not one that Hadal draws; it has mandelbrot",
-                      excerpt(scene.formula)));
-  require(scene.power == 2, fmt::format("power: Hadal draws power 2, not {}", scene.power));
   require(scene.escape_radius >= 2 && scene.escape_radius <= kLargestRadius,
           fmt::format("escape-radius: {} is not from 2 to 1e30", scene.escape_radius));
+  check_transform(scene);
+  check_dynamics(scene);
   require(scene.threads >= 0 && scene.threads <= kMostThreads,
           fmt::format("threads: {} is not from 0 to {}", scene.threads, kMostThreads));
   const Channels& has = scene.channels;

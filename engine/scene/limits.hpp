@@ -13,6 +13,8 @@ constexpr int64_t kMostIterations = 1'000'000'000'000'000'000;
 constexpr int32_t kLongestSide = 1 << 18;
 // An EXR this large fills 150 GB; more is likelier a slip than a print.
 constexpr int64_t kMostPixels = int64_t{1} << 33;
+// Offsets then differ by 1e8 between directions, which leaves a double 1e-8 of the shorter.
+constexpr double kMostStretch = 1e4;
 constexpr int kMostThreads = 4096;
 
 // The scene with its decimals tidied. Throws an InputError for the first field that is out of

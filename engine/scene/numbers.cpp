@@ -57,12 +57,16 @@ std::string excerpt(std::string_view text) {
   return fmt::format("'{}'", shown);
 }
 
+std::string without_spaces(std::string_view text) {
+  std::string bare(text);
+  boost::replace_all(bare, "\u2212", "-");
+  boost::replace_all(bare, "\u00a0", "");
+  std::erase_if(bare, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
+  return bare;
+}
+
 std::string read_decimal(std::string_view key, std::string_view text) {
-  std::string decimal(text);
-  // Web pages set numbers with a true minus sign and no-break spaces.
-  boost::replace_all(decimal, "\u2212", "-");
-  boost::replace_all(decimal, "\u00a0", "");
-  std::erase_if(decimal, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); });
+  std::string decimal = without_spaces(text);
   if (is_decimal(decimal)) return decimal;
   const char* hint =
       decimal.find(',') != std::string::npos ? "; use a point for decimals and no commas" : "";

@@ -10,6 +10,9 @@ namespace hadal::engine {
 // A user's text, fit to quote in a message: shortened, and without control characters.
 std::string excerpt(std::string_view text);
 
+// The text without white space, and with the plain signs for what web pages set.
+std::string without_spaces(std::string_view text);
+
 // The same decimal without white space, which long coordinates pick up from being wrapped.
 std::string read_decimal(std::string_view key, std::string_view text);
 

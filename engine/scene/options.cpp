@@ -10,6 +10,7 @@
 
 #include "engine/scene/limits.hpp"
 #include "engine/scene/numbers.hpp"
+#include "engine/scene/opcode_text.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -20,6 +21,9 @@ using Text = std::string_view;
 constexpr std::array<Text, 4> kBackends = {"auto", "cpu", "cuda", "cuda-on-host"};
 constexpr std::array<Text, 4> kPrecisions = {"auto", "float", "float-pair", "double"};
 constexpr std::array<Text, 5> kMethods = {"auto", "direct", "perturbation", "series", "exact"};
+constexpr std::array<Text, 4> kAxes = {"c.re", "c.im", "z.re", "z.im"};
+constexpr std::array<Text, 2> kFractions = {"log", "linear"};
+constexpr std::array<Text, 2> kTruths = {"false", "true"};
 constexpr std::array<Text, 3> kCacheModes = {"auto", "on", "off"};
 constexpr std::array<Text, 5> kChannelNames = {"N", "NF", "T", "DEX", "DEY"};
 constexpr std::array kChannelFields = {&Channels::count, &Channels::fraction, &Channels::phase,
@@ -73,6 +77,20 @@ void set_devices(Scene& scene, Text text) {
     scene.devices.push_back(read_int("devices", number, 0));
 }
 
+void set_julia(Scene& scene, Text text) {
+  scene.julia.reset();
+  if (as_word(text) == "none") return;
+  const auto parts = split(text, ",");
+  if (parts.size() != 2)
+    throw InputError(fmt::format("julia: {} is not RE,IM, as in -0.8,0.156", excerpt(text)));
+  scene.julia = {read_decimal("julia", parts[0]), read_decimal("julia", parts[1])};
+}
+
+void set_stretch(Scene& scene, Text text) {
+  scene.stretch =
+      as_word(text) == "auto" ? std::nullopt : std::optional(read_real("stretch", text));
+}
+
 constexpr std::array kOptions = {
     Option{"re", "X", "Real part of the centre, of any length",
            [](Scene& scene, Text text) { scene.re = read_decimal("re", text); }},
@@ -82,13 +100,33 @@ constexpr std::array kOptions = {
            [](Scene& scene, Text text) { scene.zoom = read_decimal("zoom", text); }},
     Option{"iterations", "N|auto", "Iteration limit (auto)", set_iterations},
     Option{"size", "WxH", "Size in pixels (1920x1080)", set_size},
-    Option{"formula", "NAME", "mandelbrot",
+    Option{"rotate", "DEGREES", "Turn the view anticlockwise (0)",
+           [](Scene& scene, Text text) { scene.rotate = read_real("rotate", text); }},
+    Option{"stretch", "F|auto",
+           "Cover F times more along the stretch angle, and less across it (1)", set_stretch},
+    Option{"stretch-angle", "DEGREES", "The direction of the stretch (0)",
+           [](Scene& scene, Text text) { scene.stretch_angle = read_real("stretch-angle", text); }},
+    Option{"reflect", "true|false", "Mirror the picture top to bottom (false)",
+           [](Scene& scene, Text text) {
+             scene.reflect = read_choice<bool>("reflect", text, kTruths);
+           }},
+    Option{"formula", "TEXT",
+           "A name such as burning-ship, opcodes such as 'absx sqr add; sqr add', or a polynomial "
+           "such as 'z^3 - z + p' (mandelbrot)",
            [](Scene& scene, Text text) { scene.formula = as_word(text); }},
-    Option{"power", "P", "2",
-           [](Scene& scene, Text text) { scene.power = read_int("power", text, 2); }},
-    Option{"julia", "RE,IM", "",
-           [](Scene& /*scene*/, Text /*text*/) {
-             throw InputError("julia: this version of Hadal draws no Julia sets");
+    Option{
+        "power", "P", "A named formula's power (2)",
+        [](Scene& scene, Text text) { scene.power = read_int("power", text, 2, kHighestPower); }},
+    Option{"julia", "RE,IM|none", "Draw the Julia set of this parameter", set_julia},
+    Option{"start", "Z0", "Where orbits start, such as '0.5 - 2i p' (0)",
+           [](Scene& scene, Text text) { scene.start = as_word(text); }},
+    Option{"axes", "X,Y", "Two of c.re, c.im, z.re and z.im, for across and up (c.re,c.im)",
+           [](Scene& scene, Text text) {
+             std::ranges::copy(read_axes("axes", text, 2), scene.axes.begin());
+           }},
+    Option{"fraction", "HOW", "The count's fraction: log, or linear in |z|^2 (log)",
+           [](Scene& scene, Text text) {
+             scene.fraction = read_choice<Fraction>("fraction", text, kFractions);
            }},
     Option{"escape-radius", "R", "From 2 up (625)",
            [](Scene& scene, Text text) { scene.escape_radius = read_real("escape-radius", text); }},
@@ -120,6 +158,16 @@ constexpr std::array kOptions = {
 
 std::span<const Option> scene_options() { return kOptions; }
 
+std::vector<Axis> read_axes(std::string_view key, std::string_view text, size_t count) {
+  std::vector<Axis> axes;
+  for (const auto& name : split(text, ",")) axes.push_back(read_choice<Axis>(key, name, kAxes));
+  if (axes.size() != count)
+    throw InputError(fmt::format("{}: {} does not name {} axes", key, excerpt(text), count));
+  return axes;
+}
+
+std::string_view name_of(Axis axis) { return kAxes.at(static_cast<size_t>(axis)); }
+std::string_view name_of(Fraction fraction) { return kFractions.at(static_cast<size_t>(fraction)); }
 std::string_view name_of(Backend backend) { return kBackends.at(static_cast<size_t>(backend)); }
 std::string_view name_of(Precision precision) {
   return kPrecisions.at(static_cast<size_t>(precision));

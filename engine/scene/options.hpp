@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "hadal/scene.hpp"
 
@@ -17,6 +18,11 @@ struct Option {
 
 std::span<const Option> scene_options();
 
+// Throws an InputError that names `key`.
+std::vector<Axis> read_axes(std::string_view key, std::string_view text, size_t count);
+
+std::string_view name_of(Axis axis);
+std::string_view name_of(Fraction fraction);
 std::string_view name_of(Backend backend);
 std::string_view name_of(Precision precision);
 std::string_view name_of(Method method);

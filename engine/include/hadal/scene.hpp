@@ -1,6 +1,7 @@
 // What to draw, and how. Each field is an option of `hadal render` and a key of a scene file.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -27,6 +28,19 @@ enum class Method { kAuto, kDirect, kPerturbation, kSeries, kExact };
 // Whether a reference orbit is kept on disk. kAuto keeps one that takes over 30 seconds.
 enum class Cache { kAuto, kOn, kOff };
 
+// The four dimensions of the set: the parts of the parameter c, and of the orbit's start z_0.
+enum class Axis { kParameterRe, kParameterIm, kStartRe, kStartIm };
+
+// How far through its last step an orbit passed the escape radius: by the double logarithm of |z|,
+// or with |z|^2 taken as linear across the step.
+enum class Fraction { kLog, kLinear };
+
+// Decimals of any length.
+struct Point {
+  std::string re = "0";
+  std::string im = "0";
+};
+
 // Which values an EXR or a Field holds.
 struct Channels {
   bool count = true;       // N
@@ -46,9 +60,26 @@ struct Scene {
   std::optional<int64_t> iterations;
   int32_t width = 1920;
   int32_t height = 1080;
+  // A step on the screen is mirrored top to bottom, made `stretch` times longer along
+  // stretch_angle and as much shorter across it, and then turned. Angles are in degrees,
+  // anticlockwise. Without a stretch, Hadal finds the one that undoes a folded formula's skew.
+  bool reflect = false;
+  std::optional<double> stretch = 1;
+  double stretch_angle = 0;
+  double rotate = 0;
+
+  // A name, opcode lines such as "absx absy sqr add; sqr add", or a polynomial such as
+  // "z^3 - z + p". Only a name takes the power.
   std::string formula = "mandelbrot";
   int power = 2;
+  // z_0, such as "0.5 - 2i p".
+  std::string start = "0";
+  // With it, the picture is of z_0, and this is the parameter.
+  std::optional<Point> julia;
+  // What a step to the right and a step up change, from c = re + i im and z_0 = start.
+  std::array<Axis, 2> axes = {Axis::kParameterRe, Axis::kParameterIm};
   double escape_radius = 625;
+  Fraction fraction = Fraction::kLog;
 
   Channels channels;
   Backend backend = Backend::kAuto;

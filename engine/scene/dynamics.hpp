@@ -1,0 +1,18 @@
+// What a scene iterates, and how its pixels lie in the space of (c, z_0).
+#pragma once
+
+#include "hadal/scene.hpp"
+#include "perturbation/viewport.hpp"
+
+namespace hadal::engine {
+
+// Whether the text is meant as a polynomial, and not as a name or opcode lines.
+bool is_polynomial(std::string_view formula);
+
+// Throws an InputError for a formula that cannot be drawn.
+perturbation::Formula formula_of(const Scene& scene);
+
+// The scene must be valid. An automatic stretch counts as none.
+perturbation::Viewport viewport_of(const Scene& scene);
+
+}  // namespace hadal::engine

@@ -1,0 +1,25 @@
+// Formulas by name, and as cycles of opcode lines. Each function throws an InputError.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "perturbation/formula.hpp"
+
+namespace hadal::engine {
+
+// 625^100 still fits a double.
+constexpr int kHighestPower = 100;
+constexpr int kLongestCycle = 256;
+
+bool is_formula_name(std::string_view text);
+std::string formula_names();
+
+// The lines that a name at this power stands for, or those of `formula` itself, each with single
+// spaces between its words.
+std::vector<std::string> opcode_lines(std::string_view formula, int power);
+
+perturbation::Formula compile_opcodes(const std::vector<std::string>& lines);
+
+}  // namespace hadal::engine

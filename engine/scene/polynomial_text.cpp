@@ -1,0 +1,136 @@
+#include "engine/scene/polynomial_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/scene/numbers.hpp"
+#include "hadal/scene.hpp"
+#include "perturbation/viewport.hpp"
+
+namespace hadal::engine {
+namespace {
+
+using perturbation::Decimals;
+using perturbation::Term;
+
+// As for a centre. With it, a step from inside any allowed radius fits a double.
+constexpr double kLargestCoefficient = 1e9;
+
+class PolynomialReader {
+ public:
+  PolynomialReader(std::string_view key, std::string_view text)
+      : key_(key), text_(without_spaces(text)), rest_(text_) {}
+
+  std::vector<Term> read() {
+    std::vector<Term> terms;
+    do {
+      const bool negative = take_sign();
+      std::vector<Decimals> addends = coefficient(negative);
+      const Term shape = variables(!addends.empty());
+      if (addends.empty()) addends.push_back({negative ? "-1" : "1", "0"});
+      for (const Decimals& addend : addends) {
+        if (!is_zero(addend.re) || !is_zero(addend.im))
+          terms.push_back({addend, shape.power, shape.with_parameter});
+      }
+    } while (at_sign());
+    if (!rest_.empty()) refuse("+ or -");
+    return terms;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view expected) const {
+    throw InputError(fmt::format("{}: expected {} {}; a term is like (1-2i) p z^3", key_, expected,
+                                 rest_.empty() ? "at the end" : "at " + excerpt(rest_)));
+  }
+
+  static bool is_zero(const std::string& decimal) {
+    return perturbation::rounded_decimal(decimal).mantissa == 0;
+  }
+
+  bool take(std::string_view word) {
+    const bool found = rest_.starts_with(word);
+    if (found) rest_.remove_prefix(word.size());
+    return found;
+  }
+
+  [[nodiscard]] bool at_sign() const { return rest_.starts_with('+') || rest_.starts_with('-'); }
+  bool take_sign() { return !take("+") && take("-"); }
+
+  // Empty if there is none.
+  std::string_view take_digits() {
+    const auto run_from = [&](size_t first, std::string_view characters) {
+      return std::min(rest_.find_first_not_of(characters, first), rest_.size());
+    };
+    size_t end = run_from(0, "0123456789.");
+    if (end > 0 && rest_.substr(end).starts_with('e'))
+      end = run_from(run_from(end + 1, "+-"), "0123456789");
+    const std::string_view digits = rest_.substr(0, end);
+    rest_.remove_prefix(end);
+    return digits;
+  }
+
+  // A real or an imaginary number, if one is next.
+  std::vector<Decimals> number(bool negative) {
+    const std::string_view digits = take_digits();
+    const bool imaginary = take("i") || take("*i");
+    if (digits.empty() && !imaginary) return {};
+    const std::string decimal =
+        (negative ? "-" : "") + read_decimal(key_, digits.empty() ? "1" : digits);
+    if (std::abs(plain(perturbation::rounded_decimal(decimal))) > kLargestCoefficient)
+      throw InputError(fmt::format("{}: {} is farther than 1e9 from 0", key_, excerpt(decimal)));
+    return {imaginary ? Decimals{"0", decimal} : Decimals{decimal, "0"}};
+  }
+
+  std::vector<Decimals> coefficient(bool negative) {
+    if (!take("(")) return number(negative);
+    std::vector<Decimals> addends;
+    do {
+      const std::vector<Decimals> addend = number(negative != take_sign());
+      if (addend.empty()) refuse("a number");
+      addends.push_back(addend.front());
+    } while (at_sign());
+    if (!take(")")) refuse("a closing bracket");
+    return addends;
+  }
+
+  Term variables(bool after_factor) {
+    Term shape;
+    for (;; after_factor = true) {
+      const bool factor_due = !after_factor || take("*");
+      if (take("z")) {
+        shape.power += take("^") || take("**") ? exponent() : 1;
+      } else if (take("p") || take("c")) {
+        if (shape.with_parameter || rest_.starts_with('^'))
+          throw InputError(fmt::format("{}: a term may hold the parameter only once", key_));
+        shape.with_parameter = true;
+      } else {
+        if (factor_due) refuse("a number, p or z");
+        return shape;
+      }
+      if (shape.power > kHighestPolynomialDegree) {
+        throw InputError(
+            fmt::format("{}: a polynomial's degree is at most {}", key_, kHighestPolynomialDegree));
+      }
+    }
+  }
+
+  int exponent() {
+    const std::string_view digits = take_digits();
+    if (digits.empty()) refuse("a whole power");
+    return static_cast<int>(read_whole(key_, digits, 0, kHighestPolynomialDegree));
+  }
+
+  std::string_view key_;
+  std::string text_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+std::vector<Term> read_polynomial(std::string_view key, std::string_view text) {
+  return PolynomialReader(key, text).read();
+}
+
+}  // namespace hadal::engine

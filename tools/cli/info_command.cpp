@@ -1,0 +1,7 @@
+#include "tools/cli/commands.hpp"
+
+namespace hadal::cli {
+
+void add_info(CLI::App& /*app*/) {}
+
+}  // namespace hadal::cli

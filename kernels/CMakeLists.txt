@@ -5,6 +5,9 @@ add_library(hadal_kernels STATIC
   gpu/host_device.cpp
   gpu/scheduler.cpp
   gpu/tile_runner.cpp)
+# As one file, these share one copy of each one-lane kernel.
+set_target_properties(hadal_kernels PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(hadal_kernels PRIVATE $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
 target_link_libraries(hadal_kernels PUBLIC hadal_options Threads::Threads PRIVATE hwy::hwy)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -33,7 +36,7 @@ foreach(target IN LISTS HADAL_VECTOR_TARGETS)
     HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
   target_sources(hadal_kernels PRIVATE $<TARGET_OBJECTS:hadal_${target}>)
   string(TOUPPER ${target} name)
-  set_property(SOURCE cpu/targets.cpp APPEND PROPERTY COMPILE_DEFINITIONS HADAL_HAS_${name})
+  target_compile_definitions(hadal_kernels PRIVATE HADAL_HAS_${name})
 endforeach()
 
 if(HADAL_HAS_CUDA)

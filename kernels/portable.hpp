@@ -16,11 +16,15 @@
 #define HADAL_KERNEL __attribute__((flatten, noinline))
 #endif
 
-// Hides a short loop's own overhead, at a size that still fits the instruction cache.
+// The first hides a short loop's own overhead, at a size that still fits the instruction cache. The
+// second keeps nvcc from copying a long body.
 #if defined(__CUDA_ARCH__)
 #define HADAL_UNROLL_BY_4 _Pragma("unroll 4")
+#define HADAL_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define HADAL_UNROLL_BY_4
+#define HADAL_NO_UNROLL
 #else
 #define HADAL_UNROLL_BY_4 _Pragma("GCC unroll 4")
+#define HADAL_NO_UNROLL
 #endif

@@ -8,15 +8,9 @@
 #include <variant>
 
 #include "kernels/arithmetic/wide.hpp"
+#include "kernels/orbit_tables.hpp"
 
 namespace hadal::kernels {
-
-// Rows in host or device memory, owned by someone else.
-template <class Row>
-struct Table {
-  const Row* rows = nullptr;
-  int32_t size = 0;
-};
 
 // A sum this much smaller than its terms, in norm, has lost 5/8 of its digits. Any lower and too
 // few digits are left to follow; any higher and float flags pixels by mere chance.
@@ -26,18 +20,32 @@ constexpr WordOf<Number> kCancelledNorm =
 
 template <class Number>
 struct View {
+  // At the centre of the view: the formula's constant term, and z_0.
   Complex<Number> centre;
-  // Offsets from the centre are in units of 2^reach_exponent, which no pixel's offset exceeds.
+  Complex<Number> start;
+  // Offsets from those are in units of 2^reach_exponent, which no pixel's offset exceeds.
   int32_t reach_exponent;
+  // The same, or kZeroExponent in a Julia set, where the parameter has none.
+  int32_t parameter_exponent;
+  // A step of one pixel moves each of them by pixel_size times its axes.
   Number pixel_size;
+  LinearMap<Number> parameter_axes;
+  LinearMap<Number> start_axes;
   WordOf<Number> escape_norm;
   // 1 / log2(escape_norm).
   WordOf<Number> inverse_log_escape;
   int64_t limit;
+  bool linear_fraction = false;
   // Off only to measure or test the arithmetic alone: interior pixels then run to the limit.
   bool seek_traps = true;
   // A pixel is flagged below this. It is 0 only in tests of what the flag prevents.
   WordOf<Number> cancelled_norm = kCancelledNorm<Number>;
+
+  [[nodiscard]] HADAL_FN bool is_julia() const { return parameter_exponent == kZeroExponent; }
+
+  [[nodiscard]] HADAL_FN LinearMap<Number> per_pixel(const LinearMap<Number>& axes) const {
+    return {axes.across * pixel_size, axes.up * pixel_size};
+  }
 };
 
 // Above this degree a jump costs more than the few bare steps that a wider radius saves.
@@ -76,12 +84,15 @@ struct Rung {
   std::array<Complex<Number>, kSeriesTerms> terms;
 };
 
-// With no rungs, the series kernel iterates directly.
+// For z^power + c. With no rungs, the series kernel iterates directly.
 template <class Number>
 struct Ladder {
   Table<Rung<Number>> rungs;
-  // The longest rung that holds at each level; the last entry serves all deeper ones.
+  // The longest rung that holds at each level. The last entry is for a pixel's first jump, and the
+  // one before it serves all deeper levels.
   Table<int32_t> rung_of_level;
+  int32_t power = 2;
+  float inverse_log_power = 1;
   // A pixel jumps when |z|^2 is below this, and takes bare steps otherwise.
   WordOf<Number> jump_norm = 0;
   // Set when the escape radius is so small that a jump could pass over the first escape.
@@ -121,30 +132,6 @@ struct Spirals {
   Table<Leap<Number>> leaps;
 };
 
-// A point of the reference orbit that plain arithmetic cannot step onto: tiny, close to the escape
-// radius, or the last.
-template <class Number>
-struct Landmark {
-  Complex<Number> mantissa;
-  // |Z|^2 - R^2, over 2^margin_exponent.
-  Number margin;
-  int32_t exponent;
-  int32_t margin_exponent;
-};
-
-// A point below 2^kTinyOrbitExponent is a landmark. Its product with a scaled float delta, and that
-// product's second word, must stay in range.
-constexpr int kTinyOrbitExponent = -20;
-
-template <class Number>
-struct Orbit {
-  // Z_0 = 0 onward; NaN where there is a landmark, which fails every test of the plain loop.
-  Table<Complex<Number>> points;
-  // For each point, its landmark, or 0, a placeholder.
-  Table<int32_t> landmark_of_point;
-  Table<Landmark<Number>> landmarks;
-};
-
 template <class NumberType>
 struct Job {
   using Number = NumberType;
@@ -152,8 +139,10 @@ struct Job {
   View<Number> view;
   Ladder<Number> ladder;
   Spirals<Number> spirals;
-  // The perturbation kernel runs when there is an orbit, and the series kernel otherwise.
-  Orbit<Number> orbit;
+  // The perturbation kernel runs when there is a program, and the series kernel otherwise.
+  Program<Number> program;
+  Orbits<Number> orbits;
+  Skips<Number> skips;
 
   template <class Visitor>
   void for_each_table(Visitor visit) {
@@ -162,9 +151,18 @@ struct Job {
     visit(spirals.centres);
     visit(spirals.leap_of_level);
     visit(spirals.leaps);
-    visit(orbit.points);
-    visit(orbit.landmark_of_point);
-    visit(orbit.landmarks);
+    visit(program.lines);
+    visit(program.operations);
+    visit(program.coefficients);
+    visit(program.parameter_slopes);
+    visit(program.anchors);
+    visit(orbits.rows);
+    visit(orbits.landmark_of_row);
+    visit(orbits.landmarks);
+    visit(orbits.anchor_cycles);
+    visit(skips.skips);
+    visit(skips.longest_of_cycle);
+    visit(skips.level_of_cycle);
   }
 };
 

@@ -7,26 +7,20 @@
 #include <vector>
 
 #include "perturbation/big_complex.hpp"
-#include "perturbation/crew.hpp"
+#include "perturbation/big_orbit.hpp"
 
 namespace hadal::perturbation {
 
-class DigitOrbit {
+class DigitOrbit final : public BigOrbit {
  public:
   // Whether this processor can run it, and it beats GMP at this precision.
   static bool suits(int64_t fraction_bits);
 
   DigitOrbit(const BigComplex& z, const BigComplex& c, int64_t fraction_bits);
 
-  void step(int64_t fraction_bits, Crew& crew);
-  [[nodiscard]] WideComplex rounded() const;
-  [[nodiscard]] BigComplex value() const;
-
-  template <class Archive>
-  void serialise(Archive& archive) {
-    archive(z_);
-    archive(in_use_);
-  }
+  void step(int64_t fraction_bits, Crew& crew) override;
+  [[nodiscard]] WideComplex rounded() const override;
+  [[nodiscard]] BigComplex value() const override;
 
   // One digit each of x, y and x + y, and a spare.
   struct alignas(32) Digit {

@@ -1,9 +1,10 @@
 #include "perturbation/exact.hpp"
 
-#include <cfloat>
 #include <numbers>
 
-#include "perturbation/big_float.hpp"
+#include "kernels/core/measure.hpp"
+#include "perturbation/big_viewport.hpp"
+#include "perturbation/formula_orbit.hpp"
 #include "perturbation/orbit_trap.hpp"
 
 namespace hadal::perturbation {
@@ -12,94 +13,142 @@ namespace {
 // Rounding then moves a pixel by 2^-128 of its width, times at most the 2^60 steps of the limit.
 constexpr int64_t kOracleGuardBits = 128;
 
-// Whether |z| > R. Rounded values decide unless they are too close to call.
-bool is_outside(const WideComplex& z, const BigFloat& x, const BigFloat& y, double radius) {
-  constexpr double kTooClose = kernels::power_of_two(-48);
-  const double size = plain(absolute(z));
-  if (std::abs(size - radius) > kTooClose * radius) return size > radius;
-  BigFloat distance = big_float(mpfr_get_prec(raw(x)));
-  mpfr_hypot(raw(distance), raw(x), raw(y), MPFR_RNDU);
-  return mpfr_cmp_d(raw(distance), radius) > 0;
+int64_t oracle_bits(const Viewport& viewport) {
+  const int power =
+      viewport.formula.is_polynomial() || viewport.start_varies() ? viewport.critical_order() : 1;
+  return int64_t{power} * std::max(0, -viewport.least_spacing().exponent) + kOracleGuardBits;
 }
 
-ExactSample escaped(int64_t count, const WideComplex& z, const WideComplex& slope, double radius) {
-  const double log_size = log2_of(absolute(z)) * std::numbers::ln2;
-  const double fraction = std::clamp(1 - std::log2(log_size / std::log(radius)), 0.0, 1.0);
+// Whether |z| > R. Rounded values decide unless they are too close to call.
+bool is_outside(const FormulaOrbit& orbit, double radius) {
+  constexpr double kTooClose = kernels::power_of_two(-48);
+  const double size = plain(absolute(orbit.rounded()));
+  if (std::abs(size - radius) <= kTooClose * radius)
+    return margin_of(orbit.z(), radius).mantissa > 0;
+  return !(size <= radius);
+}
+
+ExactSample escaped(int64_t count, const FormulaOrbit& orbit, const WideReal& size_before,
+                    const WideMap& slope, const Bailout& bailout) {
+  const WideComplex z = orbit.rounded();
+  const WideReal size = absolute(z);
+  const double log_size = log2_of(size) * std::numbers::ln2;
+  const double log_degree = std::log(orbit.degree());
+  const double before = plain(size_before * size_before);
+  const double fraction =
+      bailout.linear_fraction
+          ? (bailout.radius * bailout.radius - before) / (plain(size * size) - before)
+          : 1 - std::log(log_size / std::log(bailout.radius)) / log_degree;
   const double turns = std::atan2(z.mantissa.im, z.mantissa.re) / (2 * std::numbers::pi);
-  const WideComplex inverse =
-      slope.exponent == kZeroExponent ? WideComplex{{1, 0}, -kZeroExponent} : reciprocal(slope);
-  const WideComplex distance = times(WideComplex{z.mantissa * log_size, z.exponent}, inverse);
-  const Complex bounded =
-      shifted(distance.mantissa, std::clamp(distance.exponent, 3 - FLT_MAX_EXP, FLT_MAX_EXP - 3));
-  return {{count, static_cast<float>(fraction), static_cast<float>(turns < 0 ? turns + 1 : turns),
-           kernels::complex_cast<float>(conjugate(bounded))},
-          -log2_of(absolute(distance)) - std::log2(std::numbers::ln2)};
+
+  // The gradient of ln|z|.
+  const auto along = [&](const Complex& step) {
+    return times(WideComplex{step, slope.exponent}, reciprocal(z));
+  };
+  const auto real_part = [](const WideComplex& value) {
+    return kernels::normalised(value.mantissa.re, value.exponent);
+  };
+  const WideComplex gradient =
+      joined({real_part(along(slope.mantissa.across)), real_part(along(slope.mantissa.up))});
+  const WideComplex inverse = gradient.exponent == kZeroExponent
+                                  ? WideComplex{{1, 0}, -kZeroExponent}
+                                  : reciprocal(gradient);
+  const WideComplex distance = kernels::normalised(inverse.mantissa * log_size, inverse.exponent);
+  constexpr int32_t kMost = kernels::kMostDistanceExponent;
+  return {{count, static_cast<float>(std::clamp(fraction, 0.0, 1.0)),
+           static_cast<float>(turns < 0 ? turns + 1 : turns),
+           kernels::complex_cast<float>(
+               shifted(distance.mantissa, std::clamp(distance.exponent, -kMost, kMost)))},
+          -log2_of(absolute(distance)) - std::log2(log_degree)};
 }
 
 }  // namespace
 
 struct ExactIterator::Plane {
-  Plane(const Viewport& viewport, int64_t precision)
-      : bits(precision),
-        re(big_float(bits, viewport.re)),
-        im(big_float(bits, viewport.im)),
-        spacing(big_float(bits, viewport.zoom)) {
-    mpfr_mul_si(raw(spacing), raw(spacing), viewport.height, MPFR_RNDN);
-    mpfr_ui_div(raw(spacing), 4, raw(spacing), MPFR_RNDN);
+  explicit Plane(const Viewport& view)
+      : viewport(view),
+        centre(big_parameter(view, oracle_bits(view))),
+        spacing(big_complex(precision_of(centre), view.zoom)) {
+    mpfr_mul_si(raw(spacing.re), raw(spacing.re), viewport.height, MPFR_RNDN);
+    mpfr_ui_div(raw(spacing.re), 4, raw(spacing.re), MPFR_RNDN);
+    const WideComplex step = rounded(spacing);
+    parameter_slope = step * kernels::normalised(viewport.parameter_axes, 0);
+    start_slope = step * kernels::normalised(viewport.whole_start_axes(), 0);
   }
 
-  [[nodiscard]] BigFloat coordinate(const BigFloat& centre, double pixels) const {
-    BigFloat value = big_float(bits);
-    mpfr_mul_d(raw(value), raw(spacing), pixels, MPFR_RNDN);
-    mpfr_add(raw(value), raw(value), raw(centre), MPFR_RNDN);
+  [[nodiscard]] BigComplex moved(const BigComplex& from, const Complex& pixels) const {
+    BigComplex value = big_complex(precision_of(centre));
+    mpfr_mul_d(raw(value.re), raw(spacing.re), pixels.re, MPFR_RNDN);
+    mpfr_mul_d(raw(value.im), raw(spacing.re), pixels.im, MPFR_RNDN);
+    add(value, value, from);
     return value;
   }
 
-  int64_t bits;
-  BigFloat re;
-  BigFloat im;
-  BigFloat spacing;
+  [[nodiscard]] FormulaOrbit orbit_of(kernels::Point point) const {
+    const BigComplex parameter = moved(centre, viewport.parameter_axes(point));
+    return {viewport.formula, parameter,
+            moved(big_start(viewport, parameter), viewport.start_axes(point))};
+  }
+
+  void step(FormulaOrbit& orbit, WideMap& slope) const {
+    orbit.step();
+    slope = orbit.tangent().by_z * slope + orbit.tangent().by_parameter * parameter_slope;
+  }
+
+  Viewport viewport;
+  BigComplex centre;
+  BigComplex spacing;
+  WideMap parameter_slope = {};
+  WideMap start_slope = {};
 };
 
-ExactIterator::ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit,
+ExactIterator::ExactIterator(const Viewport& viewport, Bailout bailout, int64_t limit,
                              bool seek_traps)
-    : plane_(std::make_unique<Plane>(viewport,
-                                     std::max(0, -viewport.spacing().exponent) + kOracleGuardBits)),
-      escape_radius_(escape_radius),
+    : plane_(std::make_unique<Plane>(viewport)),
+      bailout_(bailout),
       limit_(limit),
       seek_traps_(seek_traps) {}
 
 ExactIterator::~ExactIterator() = default;
 
 ExactSample ExactIterator::iterate(kernels::Point point, const std::atomic<bool>& stop) const {
-  const BigFloat cx = plane_->coordinate(plane_->re, point.re);
-  const BigFloat cy = plane_->coordinate(plane_->im, point.im);
-  BigFloat x = big_float(plane_->bits);
-  BigFloat y = big_float(plane_->bits);
-  BigFloat sum = big_float(plane_->bits);
-  BigFloat difference = big_float(plane_->bits);
-  const WideComplex dc = from_parts(rounded(raw(plane_->spacing)), {0, kZeroExponent});
-  WideComplex z = kWideZero;
-  WideComplex slope = kWideZero;
+  FormulaOrbit orbit = plane_->orbit_of(point);
+  WideMap slope = plane_->start_slope;
+  WideReal size_before = kWideNought;
   int32_t steepest = kZeroExponent;
   OrbitTrap trap;
-  for (int64_t count = 1; count <= limit_ && !stop.load(std::memory_order_relaxed); ++count) {
-    slope = times(twice(z), slope) + dc;
-
-    mpfr_add(raw(sum), raw(x), raw(y), MPFR_RNDN);
-    mpfr_sub(raw(difference), raw(x), raw(y), MPFR_RNDN);
-    mpfr_mul(raw(y), raw(x), raw(y), MPFR_RNDN);
-    mpfr_mul_2ui(raw(y), raw(y), 1, MPFR_RNDN);
-    mpfr_add(raw(y), raw(y), raw(cy), MPFR_RNDN);
-    mpfr_mul(raw(x), raw(sum), raw(difference), MPFR_RNDN);
-    mpfr_add(raw(x), raw(x), raw(cx), MPFR_RNDN);
-    z = from_parts(rounded(raw(x)), rounded(raw(y)));
+  const auto stretch = [&](const WideReal& radius) { return orbit.stretch_within(radius); };
+  const auto interior = [&](int64_t count) {
+    return ExactSample{{count, 0, 0, {0, 0}}, static_cast<double>(steepest)};
+  };
+  for (int64_t count = 0;; ++count) {
+    const WideComplex z = orbit.rounded();
     steepest = std::max(steepest, slope.exponent - std::max(0, 2 * z.exponent));
-    if (is_outside(z, x, y, escape_radius_)) return escaped(count, z, slope, escape_radius_);
-    if (seek_traps_ && trap.closes_at(z, count))
-      return {{kernels::kCountTrapped, 0, 0, {0, 0}}, static_cast<double>(steepest)};
+    if (is_outside(orbit, bailout_.radius))
+      return escaped(count, orbit, size_before, slope, bailout_);
+    if (seek_traps_ && trap.closes_at({z, count, orbit.line()}, stretch))
+      return interior(kernels::kCountTrapped);
+    if (count == limit_ || stop.load(std::memory_order_relaxed))
+      return interior(kernels::kCountUnfinished);
+    size_before = absolute(z);
+    plane_->step(orbit, slope);
   }
-  return {{kernels::kCountUnfinished, 0, 0, {0, 0}}, static_cast<double>(steepest)};
+}
+
+LinearMap ExactIterator::shape_at_centre(const std::atomic<bool>& stop) const {
+  FormulaOrbit orbit = plane_->orbit_of({0, 0});
+  WideMap slope = plane_->start_slope;
+  WideMap steepest = slope;
+  OrbitTrap trap;
+  const auto stretch = [&](const WideReal& radius) { return orbit.stretch_within(radius); };
+  for (int64_t count = 0;
+       count < limit_ && steepest.exponent < 0 && !is_outside(orbit, bailout_.radius) && !stop;
+       ++count) {
+    if (trap.closes_at({orbit.rounded(), count, orbit.line()}, stretch)) break;
+    plane_->step(orbit, slope);
+    if (slope.exponent >= steepest.exponent) steepest = slope;
+  }
+  return steepest.mantissa;
 }
 
 }  // namespace hadal::perturbation

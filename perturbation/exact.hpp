@@ -17,21 +17,29 @@ struct ExactSample {
   double sensitivity;
 };
 
+struct Bailout {
+  double radius;
+  bool linear_fraction = false;
+};
+
 class ExactIterator {
  public:
   // With `seek_traps`, an orbit that is proved never to escape ends early.
-  ExactIterator(const Viewport& viewport, double escape_radius, int64_t limit,
-                bool seek_traps = true);
+  ExactIterator(const Viewport& viewport, Bailout bailout, int64_t limit, bool seek_traps = true);
   ~ExactIterator();
 
   // Safe to call from several threads. The result is void if `stop` was set.
   [[nodiscard]] ExactSample iterate(kernels::Point point, const std::atomic<bool>& stop) const;
 
+  // dz per pixel, up to its scale, where the centre's orbit first takes neighbouring pixels far
+  // apart, or else farthest. From there on, folds and powers only turn and mirror it.
+  [[nodiscard]] LinearMap shape_at_centre(const std::atomic<bool>& stop) const;
+
  private:
   struct Plane;
 
   std::unique_ptr<const Plane> plane_;
-  double escape_radius_;
+  Bailout bailout_;
   int64_t limit_;
   bool seek_traps_;
 };

@@ -10,18 +10,25 @@ double series_tolerance(const Viewport& viewport) {
   constexpr double kClassRatio = 16;
   double radius = kUsualRadius;
   while (radius < viewport.radius()) radius *= kClassRatio;
-  return kErrorTimesRadius / radius;
+  return kErrorTimesRadius / (radius * std::exp2(std::floor(std::log2(viewport.skew()) + 0.5)));
 }
 
-LadderBuilder::LadderBuilder(const Viewport& viewport)
-    : reference_(viewport), series_(viewport.reach_exponent(), series_tolerance(viewport)) {}
+LadderBuilder::LadderBuilder(const Viewport& viewport, Course course)
+    : reference_(viewport, course),
+      series_(course == Course::kOpening
+                  ? Series::opening(viewport.formula.pure_power, reach_of(viewport, course),
+                                    series_tolerance(viewport))
+                  : Series(viewport.formula.pure_power, reach_of(viewport, course),
+                           series_tolerance(viewport))) {
+  landing_.rung = {reference_.index(), reference_.z(), series_};
+}
 
 void LadderBuilder::build_to(int64_t index, int threads) {
   Crew crew(threads);
   // Past 4 the whole view is escaping: every pixel is within half of |Z| of the reference.
   constexpr int32_t kEscapingExponent = 2;
   while (!is_complete() && reference_.index() < index) {
-    if (reference_.z().exponent >= kEscapingExponent || reference_.has_settled()) {
+    if (reference_.z().exponent >= kEscapingExponent || reference_.settling().has_settled()) {
       status_ = Status::kDecided;
     } else if (pass_point()) {
       reference_.step(crew);
@@ -61,10 +68,9 @@ bool LadderBuilder::pass_point() {
   return false;
 }
 
-std::vector<SavedRung> LadderBuilder::rungs() const {
-  std::vector<SavedRung> rungs = rungs_;
-  if (status_ != Status::kParted) rungs.push_back({reference_.index(), reference_.z(), series_});
-  return rungs;
+std::vector<SavedRung> LadderBuilder::finish() && {
+  if (status_ != Status::kParted) rungs_.push_back({reference_.index(), reference_.z(), series_});
+  return std::move(rungs_);
 }
 
 }  // namespace hadal::perturbation

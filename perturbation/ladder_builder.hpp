@@ -23,7 +23,8 @@ double series_tolerance(const Viewport& viewport);
 
 class LadderBuilder {
  public:
-  explicit LadderBuilder(const Viewport& viewport);
+  // An opening has one rung.
+  explicit LadderBuilder(const Viewport& viewport, Course course = Course::kCritical);
 
   // Goes on until the ladder is complete or the reference stands at `index`.
   void build_to(int64_t index, int threads = 1);
@@ -33,7 +34,7 @@ class LadderBuilder {
   [[nodiscard]] const Reference& reference() const { return reference_; }
 
   // Shortest first.
-  [[nodiscard]] std::vector<SavedRung> rungs() const;
+  std::vector<SavedRung> finish() &&;
 
   template <class Archive>
   void serialise(Archive& archive) {

@@ -12,7 +12,7 @@ using kernels::term_index;
 // and its deeper copies shed terms. Gaps double from the first to the widest.
 constexpr int32_t kFirstRepeatGap = 2;
 constexpr int32_t kWidestRepeatGap = 24;
-// The top rung's copies end where z^2 is this many bits below the offset's share.
+// The top rung's copies end where z^p is this many bits below the offset's share.
 constexpr int32_t kTopRungSpareBits = 8;
 // A rung has 45 terms, so dropping those under 1/64 of the tolerance stays within it.
 constexpr double kPrunedShare = 1.0 / 64;
@@ -31,19 +31,21 @@ void substitute(Series::Terms& terms, const Complex& tilt) {
   }
 }
 
-kernels::Rung<double> rescaled_rung(const SavedRung& saved, int32_t narrowing, double tolerance) {
+kernels::Rung<double> rescaled_rung(const SavedRung& saved, int32_t narrowing, double tolerance,
+                                    bool with_offset) {
   const Series& series = saved.series;
+  const WideComplex drift = with_offset ? series.drift() : kWideZero;
   const int32_t x_exponent = kernels::exponent_of(series.terms()[0][1].re) - narrowing;
-  const int32_t linear_exponent = std::max(x_exponent, series.drift().exponent);
+  const int32_t linear_exponent = std::max(x_exponent, drift.exponent);
   Series::Terms terms = {};
-  for (int j = 0; j <= kSeriesDegree; ++j) {
+  for (int j = 0; j <= (with_offset ? kSeriesDegree : 0); ++j) {
     for (int i = 0; i + j <= kSeriesDegree; ++i) {
       const int64_t shift =
           std::max<int64_t>(-int64_t{narrowing} * i - linear_exponent, kZeroExponent);
       terms[j][i] = shifted(series.terms()[j][i], static_cast<int32_t>(shift));
     }
   }
-  terms[1][0] = in_units_of(series.drift(), linear_exponent);
+  terms[1][0] = in_units_of(drift, linear_exponent);
 
   kernels::Rung<double> rung = {};
   rung.length = saved.length;
@@ -72,11 +74,13 @@ kernels::Rung<double> rescaled_rung(const SavedRung& saved, int32_t narrowing, d
 
 int32_t LadderTables::first_level_reaching(int64_t length) const {
   const auto too_short = [&](int32_t rung) { return rungs[rung].length < length; };
-  return static_cast<int32_t>(std::ranges::partition_point(rung_of_level, too_short) -
-                              rung_of_level.begin());
+  const auto last = rung_of_level.end() - 1;
+  const auto found = std::partition_point(rung_of_level.begin(), last, too_short);
+  return found == last ? INT32_MAX : static_cast<int32_t>(found - rung_of_level.begin());
 }
 
-LadderTables ladder_tables(std::span<const SavedRung> saved, double tolerance) {
+LadderTables ladder_tables(std::span<const SavedRung> saved, const SavedRung* opening,
+                           double tolerance) {
   LadderTables tables;
   for (size_t index = 0; index < saved.size(); ++index) {
     const Series& series = saved[index].series;
@@ -88,10 +92,16 @@ LadderTables ladder_tables(std::span<const SavedRung> saved, double tolerance) {
           std::min(std::clamp(narrowing, kFirstRepeatGap, kWidestRepeatGap), levels - narrowing);
       tables.rung_of_level.insert(tables.rung_of_level.end(), gap,
                                   static_cast<int32_t>(tables.rungs.size()));
-      tables.rungs.push_back(rescaled_rung(saved[index], narrowing, tolerance));
+      tables.rungs.push_back(rescaled_rung(saved[index], narrowing, tolerance, opening == nullptr));
       narrowing += gap;
     }
   }
+  if (opening != nullptr) {
+    // From z = 0, this makes w the pixel's offset.
+    tables.rungs.push_back(rescaled_rung(*opening, 0, tolerance, false));
+    tables.rungs.back().tilt = {1, 0};
+  }
+  tables.rung_of_level.push_back(static_cast<int32_t>(tables.rungs.size()) - 1);
   return tables;
 }
 

@@ -13,10 +13,12 @@ struct LadderTables {
   std::vector<kernels::Rung<double>> rungs;
   std::vector<int32_t> rung_of_level;
 
-  // The first level whose rung is at least this long, or the table's size if none is.
+  // The first level whose rung is at least this long, or INT32_MAX if none is.
   [[nodiscard]] int32_t first_level_reaching(int64_t length) const;
 };
 
-LadderTables ladder_tables(std::span<const SavedRung> saved, double tolerance);
+// With an opening, the tables are a Julia set's, whose pixels have no offset in the parameter.
+LadderTables ladder_tables(std::span<const SavedRung> saved, const SavedRung* opening,
+                           double tolerance);
 
 }  // namespace hadal::perturbation

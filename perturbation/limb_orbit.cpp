@@ -74,8 +74,8 @@ void LimbOrbit::step(int64_t fraction_bits, Crew& crew) {
 }
 
 WideComplex LimbOrbit::rounded() const {
-  return from_parts(rounded_limbs(&x_.limbs[unused()], in_use_, x_.negative),
-                    rounded_limbs(&y_.limbs[unused()], in_use_, y_.negative));
+  return joined({rounded_limbs(&x_.limbs[unused()], in_use_, x_.negative),
+                 rounded_limbs(&y_.limbs[unused()], in_use_, y_.negative)});
 }
 
 BigComplex LimbOrbit::value() const {

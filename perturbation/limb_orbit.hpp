@@ -7,26 +7,17 @@
 #include <vector>
 
 #include "perturbation/big_complex.hpp"
-#include "perturbation/crew.hpp"
+#include "perturbation/big_orbit.hpp"
 
 namespace hadal::perturbation {
 
-class LimbOrbit {
+class LimbOrbit final : public BigOrbit {
  public:
   LimbOrbit(const BigComplex& z, const BigComplex& c, int64_t fraction_bits);
 
-  void step(int64_t fraction_bits, Crew& crew);
-  [[nodiscard]] WideComplex rounded() const;
-  [[nodiscard]] BigComplex value() const;
-
-  template <class Archive>
-  void serialise(Archive& archive) {
-    for (Fixed* part : {&x_, &y_}) {
-      archive(part->limbs);
-      archive(part->negative);
-    }
-    archive(in_use_);
-  }
+  void step(int64_t fraction_bits, Crew& crew) override;
+  [[nodiscard]] WideComplex rounded() const override;
+  [[nodiscard]] BigComplex value() const override;
 
  private:
   // The last limb is the whole part, and only the top limbs are in use.

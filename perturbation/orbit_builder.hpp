@@ -1,45 +1,34 @@
-// Stores the reference orbit for the perturbation kernel, 20 bytes a step.
+// Stores every reference orbit that a view's pixels may follow, for the perturbation kernel: one
+// from each anchor at each line of the formula, and the view's own. For z^2 + c they are one orbit.
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <memory>
 
-#include "kernels/tables.hpp"
-#include "perturbation/reference.hpp"
+#include "perturbation/orbit_tables.hpp"
+#include "perturbation/viewport.hpp"
 
 namespace hadal::perturbation {
 
-// The orbit ends once |Z| passes this. A pixel's smooth count is continuous to 1/2000 across any
-// larger escape radius, so it no longer matters which step is the first past it.
-constexpr double kSmoothRadius = 256;
-
-struct OrbitTables {
-  std::vector<Complex> points;
-  std::vector<int32_t> landmark_of_point;
-  std::vector<kernels::Landmark<double>> landmarks;
-};
-
 class OrbitBuilder {
  public:
-  OrbitBuilder(const Viewport& viewport, double escape_radius);
+  // No orbit is longer than `limit` steps.
+  OrbitBuilder(const Viewport& viewport, double escape_radius, int64_t limit, bool with_skips);
+  ~OrbitBuilder();
 
-  // Goes on until the orbit is complete or the reference stands at `index`. Throws
-  // std::length_error past 2^31 points.
-  void build_to(int64_t index, int threads = 1);
+  // Takes up to this many steps, and returns whether there are more to take. Throws
+  // std::length_error if they cannot be stored.
+  bool advance(int64_t steps);
 
-  [[nodiscard]] bool is_complete() const;
-  [[nodiscard]] const Reference& reference() const { return reference_; }
+  // A guess, from 0 to 1, at the share of the work done.
+  [[nodiscard]] double progress() const;
 
-  // Ends the orbit where the reference stands.
   OrbitTables finish() &&;
 
  private:
-  void record(bool last);
+  class Work;
 
-  Reference reference_;
-  double escape_radius_;
-  int32_t spacing_exponent_;
-  OrbitTables tables_;
+  std::unique_ptr<Work> work_;
 };
 
 }  // namespace hadal::perturbation

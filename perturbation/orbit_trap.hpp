@@ -8,20 +8,36 @@
 
 namespace hadal::perturbation {
 
+struct OrbitPoint {
+  // Measured from whichever critical point is nearest, or else from 0.
+  WideComplex z;
+  int64_t index;
+  // Points can be compared only if this agrees: their line of the formula, and that critical point.
+  int place = 0;
+};
+
 class OrbitTrap {
  public:
   // The proof covers every c within `spread` of the orbit's own.
-  explicit OrbitTrap(WideReal spread = {0, kZeroExponent}) : spread_(spread) {}
+  explicit OrbitTrap(WideReal spread = kWideNought) : spread_(spread) {}
 
-  // Takes the orbit's points in turn; after a gap, it starts afresh. Returns true if the disc has
-  // just closed.
-  bool closes_at(const WideComplex& z, int64_t index) {
+  // Takes the orbit's points in turn; after a gap, it starts afresh. stretch(r) bounds how much the
+  // step to this point stretched a disc of radius r. Returns true if the disc has just closed.
+  template <class Stretch>
+  bool closes_at(const OrbitPoint& point, Stretch stretch) {
+    const auto& [z, index, place] = point;
     const bool consecutive = std::exchange(index_, index) == index - 1;
-    if (alive_ && consecutive && follow(z)) return true;
+    if (alive_ && consecutive) {
+      radius_ = stretch(radius_) * radius_ + spread_;
+      alive_ = radius_.exponent < 0;
+      if (place == anchor_.place && radius_.exponent <= room_.exponent &&
+          at_most(absolute(z - anchor_.z) + radius_, room_))
+        return true;
+    }
     // Rounding hides least where the orbit is closest to 0. Starting afresh at each doubling
     // outlasts any transient and fits any period.
     const bool restart = !consecutive || index >= next_restart_;
-    if (restart || z.exponent < anchor_.exponent) anchor_at(z);
+    if (restart || z.exponent < anchor_.z.exponent) anchor_at(point);
     if (restart) next_restart_ = 2 * index;
     return false;
   }
@@ -32,28 +48,20 @@ class OrbitTrap {
   static constexpr int kRadiusBits = 25;
   static constexpr int kRoundingBits = 50;
 
-  void anchor_at(const WideComplex& z) {
-    anchor_ = z;
-    previous_size_ = absolute(z);
-    radius_ = {previous_size_.mantissa, z.exponent - kRadiusBits};
-    room_ = radius_ - WideReal{previous_size_.mantissa, z.exponent - kRoundingBits};
+  void anchor_at(const OrbitPoint& point) {
+    anchor_ = point;
+    const WideReal size = absolute(point.z);
+    radius_ = {size.mantissa, size.exponent - kRadiusBits};
+    room_ = radius_ - WideReal{size.mantissa, size.exponent - kRoundingBits};
     alive_ = true;
   }
 
-  bool follow(const WideComplex& z) {
-    radius_ = (twice(previous_size_) + radius_) * radius_ + spread_;
-    previous_size_ = absolute(z);
-    alive_ = radius_.exponent < 0;
-    return radius_.exponent <= room_.exponent && at_most(absolute(z - anchor_) + radius_, room_);
-  }
-
   WideReal spread_;
-  WideComplex anchor_ = kWideZero;
-  WideReal previous_size_ = {};
+  OrbitPoint anchor_ = {kWideZero, 0};
   WideReal radius_ = {};
   WideReal room_ = {};
-  int64_t index_ = 0;
-  int64_t next_restart_ = 1;
+  int64_t index_ = -1;
+  int64_t next_restart_ = 0;
   bool alive_ = false;
 };
 

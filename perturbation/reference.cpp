@@ -2,6 +2,11 @@
 
 #include <algorithm>
 
+#include "perturbation/big_viewport.hpp"
+#include "perturbation/digit_orbit.hpp"
+#include "perturbation/formula_orbit.hpp"
+#include "perturbation/limb_orbit.hpp"
+
 namespace hadal::perturbation {
 namespace {
 
@@ -9,60 +14,71 @@ namespace {
 // one, 10 for the truncated squares, and 30 for errors that add up over the steps.
 constexpr int64_t kGuardBits = 80;
 
-// The traps cost more than a shallow step, so they rest once the orbit is this many times older
-// than its last contraction. A trap needs two doublings of the index to close.
-constexpr int64_t kContractionMemory = 4;
-
 }  // namespace
 
-Reference::Orbit Reference::quickest_orbit(const Viewport& viewport, int64_t bits) {
-  const BigComplex c = big_complex(bits + kGuardBits, viewport.re, viewport.im);
-  if (DigitOrbit::suits(bits)) return DigitOrbit(c, c, bits);
-  return LimbOrbit(c, c, bits);
+int32_t reach_of(const Viewport& viewport, Course course) {
+  return course == Course::kOpening || viewport.parameter_varies()
+             ? viewport.reach_exponent()
+             : viewport.closest_approach_exponent(viewport.formula.pure_power);
 }
 
-Reference::Reference(const Viewport& viewport)
-    : bits_(std::max(0, -viewport.reach_exponent()) + kGuardBits),
-      orbit_(quickest_orbit(viewport, bits_)) {
-  state_.view_trap = OrbitTrap({1, viewport.reach_exponent()});
+Reference::Reference(const Viewport& viewport, Course course)
+    : viewport_(viewport),
+      bits_(std::max(0, -reach_of(viewport, course)) + kGuardBits + std::ilogb(viewport.skew())),
+      most_bits_(std::max(bits_, kGuardBits - reach_of(viewport, Course::kCritical))) {
+  const BigComplex c = big_parameter(viewport, most_bits_ + kGuardBits);
+  stand_at(course == Course::kOpening ? big_start(viewport, c) : c);
+  state_.index = course == Course::kOpening ? 0 : 1;
+  // An attracting cycle attracts the critical orbit, but need not attract a Julia set's pixels.
+  if (viewport.parameter_varies())
+    state_.settling = Settling(WideReal{1, viewport.reach_exponent()});
   observe();
 }
 
+void Reference::stand_at(const BigComplex& z) {
+  const BigComplex c = big_parameter(viewport_, most_bits_ + kGuardBits);
+  if (viewport_.formula.pure_power > 2) {
+    orbit_ = std::make_unique<FormulaOrbit>(viewport_.formula, c, z);
+  } else if (DigitOrbit::suits(most_bits_)) {
+    orbit_ = std::make_unique<DigitOrbit>(z, c, most_bits_);
+  } else {
+    orbit_ = std::make_unique<LimbOrbit>(z, c, most_bits_);
+  }
+}
+
+// The two parts in hexadecimal.
+std::vector<char> Reference::exact_text() const {
+  const BigComplex z = orbit_->value();
+  char* printed = nullptr;
+  const int size = mpfr_asprintf(&printed, "%Ra %Ra", raw(z.re), raw(z.im));
+  std::vector<char> text(printed, printed + size + 1);
+  mpfr_free_str(printed);
+  return text;
+}
+
+void Reference::stand_at(const std::vector<char>& exact_text) {
+  BigComplex z = big_complex(most_bits_ + 4 * kGuardBits);
+  const std::string text(exact_text.begin(), exact_text.end());
+  char* rest = nullptr;
+  mpfr_strtofr(raw(z.re), text.c_str(), &rest, 0, MPFR_RNDN);
+  mpfr_strtofr(raw(z.im), rest, nullptr, 0, MPFR_RNDN);
+  stand_at(z);
+}
+
 void Reference::step(Crew& crew) {
-  state_.growth = times(state_.growth, twice(state_.z));
+  state_.growth = times(state_.growth, power_slope(state_.z, viewport_.formula.pure_power));
   state_.greatest_growth = std::max(state_.greatest_growth, state_.growth.exponent);
-  const int64_t bits = std::max(kGuardBits, bits_ - std::max(0, state_.growth.exponent));
-  std::visit([&](auto& orbit) { orbit.step(bits, crew); }, orbit_);
+  orbit_->step(std::clamp(bits_ - state_.growth.exponent, kGuardBits, most_bits_), crew);
   ++state_.index;
   observe();
 }
 
 void Reference::observe() {
-  state_.z = std::visit([](const auto& orbit) { return orbit.rounded(); }, orbit_);
-  // An attracted orbit's derivative comes back below 1 in every period, which few others' do.
-  state_.at_closest_return = false;
-  if (state_.growth.exponent <= 0) state_.contracted_at = state_.index;
-  if (state_.index > kContractionMemory * state_.contracted_at) return;
-  if (state_.view_trap.closes_at(state_.z, state_.index)) state_.view_trapped = true;
-  state_.at_closest_return = state_.centre_trap.closes_at(state_.z, state_.index);
-  if (state_.at_closest_return && !centre_is_trapped()) state_.centre_trapped_at = state_.index;
-}
-
-bool Reference::has_settled() const {
-  // The view's disc follows the same schedule, so if it is going to close, the next try shows it.
-  return view_is_trapped() ||
-         (state_.at_closest_return && state_.index > 4 * state_.centre_trapped_at);
-}
-
-WideReal Reference::margin(double radius) const {
-  const BigComplex z = std::visit([](const auto& orbit) { return orbit.value(); }, orbit_);
-  BigFloat total = big_float(2 * mpfr_get_prec(raw(z.re)));
-  mpfr_fmma(raw(total), raw(z.re), raw(z.re), raw(z.im), raw(z.im), MPFR_RNDN);
-  BigFloat square = big_float(2 * int64_t{std::numeric_limits<double>::digits});
-  mpfr_set_d(raw(square), radius, MPFR_RNDN);
-  mpfr_sqr(raw(square), raw(square), MPFR_RNDN);
-  mpfr_sub(raw(total), raw(total), raw(square), MPFR_RNDN);
-  return rounded(raw(total));
+  const WideComplex before = std::exchange(state_.z, orbit_->rounded());
+  state_.settling.observe(
+      {state_.z, state_.index}, state_.growth.exponent <= 0, [&](const WideReal& radius) {
+        return power_stretch(absolute(before) + radius, viewport_.formula.pure_power);
+      });
 }
 
 double Reference::progress(int64_t limit) const {

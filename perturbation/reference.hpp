@@ -1,41 +1,36 @@
-// The orbit of a view's centre, one step at a time, at full precision.
+// A reference orbit of z^p + c, one step at a time, at full precision.
 //
-// An error made at step n is no worse than moving c by that error over dZ_n/dZ_1. So as that
-// derivative grows, the orbit sheds the bits that can no longer matter: half of them, on average.
+// An error made at step n is no worse than moving the pixel by that error over the orbit's
+// derivative. So as that grows, the orbit sheds the bits that can no longer matter: half of them,
+// on average.
 #pragma once
 
 #include <cstdint>
-#include <variant>
+#include <memory>
+#include <vector>
 
-#include "perturbation/digit_orbit.hpp"
-#include "perturbation/limb_orbit.hpp"
-#include "perturbation/orbit_trap.hpp"
+#include "perturbation/big_orbit.hpp"
+#include "perturbation/settling.hpp"
 #include "perturbation/viewport.hpp"
 
 namespace hadal::perturbation {
 
+// The orbit of 0, or in a Julia set that of the view's centre, which its pixels follow first.
+enum class Course { kCritical, kOpening };
+
 class Reference {
  public:
-  // Stands at Z_1 = C. Both parts of C must be below 2^31.
-  explicit Reference(const Viewport& viewport);
+  // Stands at Z_1 = C, or at Z_0 of the opening.
+  explicit Reference(const Viewport& viewport, Course course = Course::kCritical);
 
-  // Must not be called once |Z| exceeds 2^31.
+  // Must not be called once |Z| exceeds 2^14.
   void step(Crew& crew);
 
   [[nodiscard]] int64_t index() const { return state_.index; }
   [[nodiscard]] const WideComplex& z() const { return state_.z; }
-  // dZ_n / dZ_1.
+  // The derivative of Z_n by the point at which the reference first stood.
   [[nodiscard]] const WideComplex& growth() const { return state_.growth; }
-  // |Z|^2 - radius^2, rounded only at the end.
-  [[nodiscard]] WideReal margin(double radius) const;
-
-  // Whether the centre, or all of the view, has been proved never to escape.
-  [[nodiscard]] bool centre_is_trapped() const { return state_.centre_trapped_at > 0; }
-  [[nodiscard]] bool view_is_trapped() const { return state_.view_trapped; }
-  // Whether the orbit has been trapped for so long that following it can show nothing new. Unless
-  // the whole view is trapped, that is only said at the cycle's closest return to 0: elsewhere,
-  // pixels may differ from it by less than its rounding.
-  [[nodiscard]] bool has_settled() const;
+  [[nodiscard]] const Settling& settling() const { return state_.settling; }
 
   // A guess, from 0 to 1, at the share of the work done. Most references end where the view's
   // pixels part from them, which takes the derivative to the zoom.
@@ -45,32 +40,36 @@ class Reference {
   template <class Archive>
   void serialise(Archive& archive) {
     archive(state_);
-    std::visit([&](auto& orbit) { orbit.serialise(archive); }, orbit_);
+    const std::vector<char> before = exact_text();
+    std::vector<char> text = before;
+    archive(text);
+    if (text != before) stand_at(text);
   }
 
  private:
-  using Orbit = std::variant<DigitOrbit, LimbOrbit>;
-
   struct State {
-    int64_t index = 1;
-    WideComplex z = kWideZero;
+    int64_t index;
+    WideComplex z;
     WideComplex growth = kWideOne;
     int32_t greatest_growth = 0;
-
-    OrbitTrap centre_trap;
-    OrbitTrap view_trap;
-    int64_t contracted_at = 0;
-    int64_t centre_trapped_at = 0;
-    bool view_trapped = false;
-    bool at_closest_return = false;
+    Settling settling = Settling();
   };
 
-  static Orbit quickest_orbit(const Viewport& viewport, int64_t bits);
+  void stand_at(const BigComplex& z);
+  [[nodiscard]] std::vector<char> exact_text() const;
+  void stand_at(const std::vector<char>& exact_text);
   void observe();
 
+  Viewport viewport_;
+  // With a derivative of 1, and with the least that matters.
   int64_t bits_;
-  Orbit orbit_;
-  State state_;
+  int64_t most_bits_;
+  std::unique_ptr<BigOrbit> orbit_;
+  State state_ = {};
 };
+
+// How near, as an exponent, the pixels that a course must tell apart may start. In a Julia set
+// that is how near they come to the critical value.
+int32_t reach_of(const Viewport& viewport, Course course);
 
 }  // namespace hadal::perturbation

@@ -1,4 +1,4 @@
-// The difference delta_n between a pixel's orbit and the reference's, as a series in x = z^2
+// The difference delta_n between a pixel's orbit and the reference's, as a series in x = z^p
 // 2^level, where z is the point that the pixel started from, and in its offset y. It holds for |x|,
 // |y| <= 1.
 #pragma once
@@ -17,20 +17,22 @@ class Series {
   // The coefficient of x^i y^j is terms[j][i].
   using Terms = std::array<std::array<Complex, kDegree + 1>, kDegree + 1>;
 
-  // The exponents of |delta| / |Z| for z^2 = 1 alone and for y = 1 alone.
+  // The exponents of |delta| / |Z| for z^p = 1 alone and for y = 1 alone.
   struct Shares {
     int32_t start;
     int32_t offset;
   };
 
   Series() = default;
-  // delta_1 = z^2 + d, for offsets d = y 2^reach_exponent.
-  Series(int32_t reach_exponent, double tolerance);
+  // delta_1 = z^p + d, for offsets d = y 2^reach_exponent.
+  Series(int power, int32_t reach_exponent, double tolerance);
+  // delta_0 = x 2^reach_exponent, for a Julia set's pixels. Its radius cannot be made smaller.
+  static Series opening(int power, int32_t reach_exponent, double tolerance);
 
   // Goes from delta_n to delta_(n+1), given Z_n, unless the series would then no longer hold.
   bool try_pass(const WideComplex& z);
 
-  // Makes the radius in z^2 smaller, toward what passing Z_n needs. Returns false if the offset is
+  // Makes the radius in z^p smaller, toward what passing Z_n needs. Returns false if the offset is
   // what stands in the way, so that no radius would do.
   bool narrow_for(const WideComplex& z);
 
@@ -49,18 +51,19 @@ class Series {
  private:
   [[nodiscard]] double linear_size() const { return terms_[0][1].re + absolute(terms_[1][0]); }
   [[nodiscard]] WideReal bend_size(const WideComplex& z) const;
-  bool try_add_square(const WideComplex& z);
+  bool try_bend(const WideComplex& z);
   void rescale(int32_t narrowing);
 
   Terms terms_ = {};
   WideComplex scale_ = kWideOne;
   WideComplex drift_ = kWideZero;
-  // The sum over all steps of |delta| / |2Z| for the offset alone. Terms in y^j go as its j-th
-  // power.
+  // The sum over all steps of (p - 1) |delta| / |2Z| for the offset alone. Terms in y^j go as its
+  // j-th power.
   double offset_bend_ = 0;
   double tolerance_ = 0;
   int32_t reach_exponent_ = 0;
   int32_t level_ = 0;
+  int32_t power_ = 2;
 };
 
 }  // namespace hadal::perturbation

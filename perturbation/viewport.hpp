@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "kernels/arithmetic/linear_map.hpp"
 #include "kernels/pixels.hpp"
 #include "perturbation/formula.hpp"
 #include "perturbation/wide_math.hpp"
@@ -14,7 +13,8 @@ namespace hadal::perturbation {
 WideReal rounded_decimal(const std::string& decimal);
 
 struct Viewport {
-  // Decimals, kept as written so that each user can read them at its own precision.
+  // The parameter at the centre, and the zoom. Decimals, kept as written so that each user can read
+  // them at its own precision.
   std::string re;
   std::string im;
   std::string zoom;
@@ -24,16 +24,33 @@ struct Viewport {
   // z_0, as terms that are constant or in the parameter.
   std::vector<Term> start = {};
   // What a step of one pixel adds to the parameter, and to z_0 besides, in units of the spacing.
-  kernels::LinearMap<double> parameter_axes = {{1, 0}, {0, 1}};
-  kernels::LinearMap<double> start_axes = {{0, 0}, {0, 0}};
+  LinearMap parameter_axes = {{1, 0}, {0, 1}};
+  LinearMap start_axes = {{0, 0}, {0, 0}};
 
   [[nodiscard]] Complex rounded_centre() const;
-  // The distance between neighbouring pixels.
+  [[nodiscard]] Complex rounded_start() const;
+  // With what z_0 takes from the parameter.
+  [[nodiscard]] LinearMap whole_start_axes() const;
+  [[nodiscard]] bool parameter_varies() const;
+  [[nodiscard]] bool start_varies() const;
+
+  // The distance between neighbouring pixels, were the view not stretched, and the least as it is.
   [[nodiscard]] WideReal spacing() const;
+  [[nodiscard]] WideReal least_spacing() const;
+  // The greatest such distance over the least.
+  [[nodiscard]] double skew() const;
   // Half the diagonal, in pixels.
   [[nodiscard]] double radius() const { return std::hypot(width, height) / 2; }
-  // The least e for which no point of the picture is farther than 2^e from the centre.
-  [[nodiscard]] int32_t reach_exponent() const;
+  // No point of the picture is farther than this from the centre, nor as far as 2^reach_exponent.
+  [[nodiscard]] WideReal reach() const;
+  [[nodiscard]] int32_t reach_exponent() const { return reach().exponent + 1; }
+
+  // Beside a critical point, a step raises the distance between orbits to a power: this at most.
+  [[nodiscard]] int critical_order() const;
+  // The same, or 1 where each step adds the parameter's own difference again.
+  [[nodiscard]] int crowding() const;
+  // How near such a step may bring the orbits of two pixels that must be told apart.
+  [[nodiscard]] int32_t closest_approach_exponent(int order) const;
 
   [[nodiscard]] kernels::Point point(int32_t x, int32_t y) const {
     return {x + 0.5 - width / 2.0, height / 2.0 - y - 0.5};

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
+#include "kernels/arithmetic/linear_map.hpp"
 #include "kernels/arithmetic/wide.hpp"
 
 namespace hadal::perturbation {
@@ -13,6 +15,18 @@ using kernels::WideComplex;
 using kernels::WideReal;
 using Complex = kernels::Complex<double>;
 
+using LinearMap = kernels::LinearMap<double>;
+using WideMap = kernels::Wide<LinearMap>;
+
+// A complex number whose parts each have an exponent.
+struct WideParts {
+  WideReal re;
+  WideReal im;
+};
+
+constexpr WideReal kWideNought = {0, kZeroExponent};
+constexpr WideReal kWideInfinity = {1, -kZeroExponent};
+constexpr WideMap kWideIdentity = {{{1, 0}, {0, 1}}, 0};
 constexpr WideComplex kWideZero = {{0, 0}, kZeroExponent};
 constexpr WideComplex kWideOne = {{1, 0}, 0};
 
@@ -34,12 +48,48 @@ inline WideComplex reciprocal(const WideComplex& z) {
                              -z.exponent);
 }
 
-inline WideComplex from_parts(const WideReal& re, const WideReal& im) {
-  const int32_t exponent = std::max(re.exponent, im.exponent);
-  return {{in_units_of(re, exponent), in_units_of(im, exponent)}, exponent};
+inline WideComplex joined(const WideParts& z) {
+  const int32_t exponent = std::max(z.re.exponent, z.im.exponent);
+  return {{in_units_of(z.re, exponent), in_units_of(z.im, exponent)}, exponent};
 }
 
 inline bool at_most(const WideReal& a, const WideReal& b) { return (b - a).mantissa >= 0; }
+
+inline WideReal lesser(const WideReal& a, const WideReal& b) { return at_most(a, b) ? a : b; }
+
+inline WideReal quotient(const WideReal& a, const WideReal& b) {
+  return b.mantissa == 0 ? kWideInfinity
+                         : kernels::normalised(a.mantissa / b.mantissa, a.exponent - b.exponent);
+}
+
+// The most that a map lengthens anything: the sum of its conformal and its mirrored part.
+inline WideReal greatest_stretch(const WideMap& map) {
+  const Complex turned_up = {-map.mantissa.up.im, map.mantissa.up.re};
+  return kernels::normalised(
+      absolute(map.mantissa.across - turned_up) + absolute(map.mantissa.across + turned_up),
+      map.exponent - 1);
+}
+
+// p z^(p - 1).
+inline WideComplex power_slope(const WideComplex& z, int power) {
+  if (power == 2) return twice(z);
+  WideComplex slope = {{static_cast<double>(power), 0}, 0};
+  for (int done = 1; done < power; ++done) slope = times(slope, z);
+  return slope;
+}
+
+// The greatest modulus of that within `size` of 0.
+inline WideReal power_stretch(const WideReal& size, int power) {
+  const WideComplex slope = power_slope({{size.mantissa, 0}, size.exponent}, power);
+  return {slope.mantissa.re, slope.exponent};
+}
+
+// The sum of terms[k] x^k.
+inline WideReal sum_at(std::span<const WideReal> terms, const WideReal& x) {
+  WideReal sum = kWideNought;
+  for (auto term = terms.rbegin(); term != terms.rend(); ++term) sum = sum * x + *term;
+  return sum;
+}
 
 inline double log2_of(const WideReal& x) { return std::log2(x.mantissa) + x.exponent; }
 

@@ -5,10 +5,10 @@
 
 #include <cmath>
 #include <limits>
-#include <numbers>
 
 #include "engine/checks/checked_frame.hpp"
 #include "engine/render/stream.hpp"
+#include "engine/render/unskew.hpp"
 #include "engine/scene/limits.hpp"
 
 namespace hadal::engine {
@@ -34,22 +34,17 @@ kernels::Sample<> sample_at(const Field& field, size_t index) {
   return {field.count[index], field.fraction[index], 0, {0, 0}};
 }
 
-float shift_at(const Field& field, const Field& baseline, size_t index) {
-  // As in verify: 4096 iterations a pixel.
-  constexpr double kSettledDistance = 1 / (4096 * std::numbers::ln2);
-
+float shift_at(const Field& field, const Field& baseline, size_t index, int degree) {
   constexpr float kWhollyWrong = std::numeric_limits<float>::infinity();
   const kernels::Sample<> found = sample_at(field, index);
   const kernels::Sample<> expected = sample_at(baseline, index);
   if (expected.count < 0) return found.count < 0 ? 0 : kWhollyWrong;
-  const double distance =
-      std::hypot(double{baseline.distance_x[index]}, double{baseline.distance_y[index]});
-  if (distance < kSettledDistance) return std::numeric_limits<float>::quiet_NaN();
+  const double gradient =
+      count_gradient({baseline.distance_x[index], baseline.distance_y[index]}, degree);
+  if (!is_settled(gradient)) return std::numeric_limits<float>::quiet_NaN();
   if (found.count < 0) return kWhollyWrong;
-  const double error = std::abs(static_cast<double>(found.count - expected.count) + found.fraction -
-                                expected.fraction);
-  return static_cast<float>(
-      error * std::min(distance * std::numbers::ln2, kPromisedShift / kCountTolerance));
+  return static_cast<float>(count_difference(found, expected) /
+                            std::max(gradient, kCountTolerance / kPromisedShift));
 }
 
 void run_variant(Scene scene, const Field& baseline, const Truth& truth, Control* control,
@@ -62,10 +57,11 @@ void run_variant(Scene scene, const Field& baseline, const Truth& truth, Control
   const Field field = iterate_field(scene, control, overrides);
   variant.stats = field.stats;
 
+  const int degree = formula_of(scene).degree();
   int64_t settled = 0;
   int64_t differing = 0;
   for (size_t index = 0; index < field.count.size(); ++index) {
-    const float shift = variant.shifts.emplace_back(shift_at(field, baseline, index));
+    const float shift = variant.shifts.emplace_back(shift_at(field, baseline, index, degree));
     settled += std::isnan(shift) ? 0 : 1;
     differing += shift > kPromisedShift ? 1 : 0;
   }
@@ -100,7 +96,8 @@ std::vector<Variant> variants_for(const Scene& scene) {
 
 Comparison compare(const Scene& scene, Control* control,
                    const std::function<void(const Variant&)>& report) {
-  Scene common = validated(scene);
+  Reporter reporter(control);
+  Scene common = with_stretch_found(validated(scene), reporter);
   if (int64_t{scene.width} * scene.height > kMostComparedPixels)
     throw InputError(fmt::format("size: compare takes at most {} pixels", kMostComparedPixels));
   common.method = Method::kAuto;
@@ -110,7 +107,7 @@ Comparison compare(const Scene& scene, Control* control,
   Comparison comparison = {iterate_field(common, control), variants_for(scene)};
   common.iterations = comparison.baseline.stats.iterations;
   with_threads(common.threads, [&] {
-    const Truth truth(common, kComparedSamples, Reporter(control));
+    const Truth truth(common, kComparedSamples, reporter);
     for (Variant& variant : comparison.variants) {
       const double seconds = expected_seconds(variant, comparison.baseline);
       try {

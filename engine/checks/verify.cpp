@@ -9,6 +9,7 @@
 #include <set>
 
 #include "engine/formats/exr_reader.hpp"
+#include "engine/render/accuracy.hpp"
 #include "engine/render/stream.hpp"
 #include "engine/scene/limits.hpp"
 
@@ -17,9 +18,8 @@ namespace {
 
 using kernels::Sample;
 
-// A value is settled while the allowed shift moves it by less than this many iterations, and an
-// interior one while that shift moves no point of its orbit by more than this.
-constexpr double kSettledIterations = 4;
+// An interior value is settled while the allowed shift moves no point of its orbit by more than
+// this.
 constexpr double kSettledOrbit = 1e-3;
 // The phase and the distance change much faster than the count, so they are compared only where the
 // allowed shift is a small part of the distance itself.
@@ -108,8 +108,7 @@ std::vector<perturbation::ExactSample> iterate_exactly(const Scene& scene,
                                                        std::span<const PixelPosition> pixels,
                                                        const Reporter& reporter) {
   const perturbation::Viewport viewport = viewport_of(scene);
-  const perturbation::ExactIterator iterator(viewport, scene.escape_radius,
-                                             scene.iterations.value());
+  const perturbation::ExactIterator iterator(viewport, bailout_of(scene), scene.iterations.value());
   std::vector<perturbation::ExactSample> truth(pixels.size());
   std::atomic<size_t> done = 0;
   reporter.progress(Phase::kPixels, 0);

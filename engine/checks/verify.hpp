@@ -11,9 +11,6 @@
 
 namespace hadal::engine {
 
-// The part of the promise that is in iterations.
-constexpr double kCountTolerance = 0.002;
-
 struct PixelPosition {
   int32_t x;
   int32_t y;
@@ -21,8 +18,6 @@ struct PixelPosition {
   auto operator<=>(const PixelPosition&) const = default;
 };
 
-// A pixel is settled when a shift of a thousandth of its width barely moves its value. The others
-// are chaotic: no method in finite precision, and no other program, would agree on them.
 struct PixelVerdict {
   PixelPosition position;
   kernels::Sample<> found;

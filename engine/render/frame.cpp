@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "engine/render/unskew.hpp"
 #include "engine/scene/options.hpp"
 
 namespace hadal::engine {
@@ -30,20 +31,21 @@ kernels::Devices host_devices(const Scene& scene) {
 }  // namespace
 
 Frame::Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides overrides)
-    : scene_(scene),
+    : scene_(with_stretch_found(scene, reporter)),
       demand_(demand),
       reporter_(reporter),
       overrides_(std::move(overrides)),
       cpu_target_(overrides_.cpu_target.value_or(kernels::cpu_targets().front())),
-      place_(scene, reporter),
-      plan_(make_plan(scene, evidence(), overrides_.allow_unresolved)) {
+      place_(scene_, reporter),
+      plan_(make_plan(scene_, evidence(), overrides_.allow_unresolved)) {
   if (plan_.precision == Precision::kFloat) {
     reporter_.warn(fmt::format(
         "float is coarse: a pixel may hold the value of a point up to {:.2g} pixels from its own",
         plan_.error_bound));
   }
   if (!scene_.iterations || demand.colours) scene_.iterations = survey().limit();
-  if (plan_.method == Method::kSeries && plan_.precision != Precision::kFloat) {
+  const bool climbs = plan_.method == Method::kSeries && has_ladder(scene_);
+  if (climbs && plan_.precision != Precision::kFloat) {
     spirals_ = find_spirals(place_.job(plan_.method, plan_.precision, survey().limit()), viewport(),
                             survey(), reporter_);
   }
@@ -55,27 +57,29 @@ Frame::Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides ov
   if (plan_.precision != Precision::kDouble)
     safer_paths_.push_back({plan_.method, Precision::kDouble, nullptr});
   // Otherwise the series flags only cancellations, which perturbation would flag again.
-  if (plan_.method == Method::kSeries && scene.escape_radius < perturbation::kSmoothRadius) {
+  if (climbs && scene.escape_radius < kSmoothRadius) {
     safer_paths_.push_back({Method::kPerturbation, Precision::kDouble, nullptr});
   }
   safer_paths_.push_back({Method::kExact, Precision::kDouble, nullptr});
 }
 
 const Survey& Frame::survey() {
-  if (!survey_) survey_.emplace(place_, scene_.iterations, demand_.colours, reporter_);
+  if (!survey_)
+    survey_.emplace(place_, survey_method(scene_), scene_.iterations, demand_.colours, reporter_);
   return *survey_;
 }
 
 Evidence Frame::evidence() {
-  const auto rounding_shift = [this](Method method, Precision precision) {
-    const auto [known, is_new] = rounding_shifts_.try_emplace({method, precision});
-    if (is_new && method == Method::kSeries) known->second = survey().rounding_shift(precision);
-    if (is_new && method != Method::kSeries) {
-      known->second = survey().shift_under(
-          *cpu_source(in_precision(place_.job(method, precision, survey().limit()), precision),
-                      cpu_target_, 0));
-    }
+  const auto nudged_shift = [this](Precision precision) {
+    const auto [known, is_new] = nudged_shifts_.try_emplace(precision);
+    if (is_new) known->second = survey().rounding_shift(precision);
     return known->second;
+  };
+  const auto trial_shift = [this](Method method, Precision precision) {
+    const auto [known, is_new] = trial_shifts_.try_emplace({method, precision});
+    if (!is_new) return known->second;
+    const JobTables job = in_precision(place_.job(method, precision, survey().limit()), precision);
+    return known->second = survey().shift_under(*cpu_source(job, cpu_target_, 0));
   };
   const auto find_gpus = [this] {
     if (overrides_.find_gpus) return overrides_.find_gpus();
@@ -84,7 +88,8 @@ Evidence Frame::evidence() {
   return {[this] { return place_.longest_rung(); },
           [this](Method method) { return survey().steps_per_pixel(method); },
           [this] { return survey().latest_escape(); },
-          rounding_shift,
+          nudged_shift,
+          trial_shift,
           find_gpus,
           kStepsPerLaneSecond * cpu_target_.double_lanes * tbb::this_task_arena::max_concurrency()};
 }
@@ -106,18 +111,20 @@ std::unique_ptr<PixelSource> Frame::make_source(Method method, Precision precisi
                                                 const kernels::Devices& devices) {
   const int64_t limit = scene_.iterations.value();
   if (method == Method::kExact)
-    return exact_source(viewport(), scene_.escape_radius, limit, overrides_.seek_traps);
+    return exact_source(viewport(), bailout_of(scene_), limit, overrides_.seek_traps);
   kernels::Job<double> job = place_.job(method, precision, limit);
   job.view.seek_traps = overrides_.seek_traps;
-  if (!overrides_.cure_glitches) {
+  // Nothing is safer about a step that direct iteration has taken beside a reference.
+  if (!overrides_.cure_glitches || method == Method::kDirect) {
     job.view.cancelled_norm = 0;
     job.ladder.confirm_escape = false;
   }
   if (method == Method::kSeries) job.spirals = spirals_of(spirals_);
+  const JobTables tables = in_precision(job, precision);
+  if (!source_) on_one_lane_ = !runs_on_vectors(tables.job);
   const int64_t pixels = int64_t{scene_.width} * scene_.height;
-  return devices.empty()
-             ? cpu_source(in_precision(job, precision), cpu_target_, pixels)
-             : gpu_source(in_precision(job, precision), devices, demand_.contents, pixels);
+  return devices.empty() ? cpu_source(tables, cpu_target_, pixels)
+                         : gpu_source(tables, devices, demand_.contents, pixels);
 }
 
 PixelSource& Frame::safer_source(size_t path) {
@@ -179,7 +186,7 @@ Stats Frame::stats() const {
   stats.backend = name_of(plan_.backend);
   stats.method = name_of(plan_.method);
   stats.precision = exact ? "mpfr" : name_of(plan_.precision);
-  stats.device = exact || plan_.precision == Precision::kFloatPair ? "scalar" : cpu_target_.name;
+  stats.device = on_one_lane_ ? "scalar" : cpu_target_.name;
   if (!gpus.empty()) stats.device = fmt::format("{}", fmt::join(gpus, ", "));
   stats.iterations = scene_.iterations.value();
   stats.reference_seconds = place_.reference_seconds();

@@ -39,7 +39,7 @@ class Frame {
   // The scene must be valid. Use the frame within the TBB arena that it was made in.
   Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides overrides = {});
 
-  // With the limit filled in.
+  // With the limit and the stretch filled in.
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const perturbation::Viewport& viewport() const { return place_.viewport(); }
@@ -76,10 +76,12 @@ class Frame {
   kernels::CpuTarget cpu_target_;
   Place place_;
   std::optional<Survey> survey_;
-  std::map<std::pair<Method, Precision>, double> rounding_shifts_;
+  std::map<Precision, double> nudged_shifts_;
+  std::map<std::pair<Method, Precision>, double> trial_shifts_;
   Plan plan_;
   perturbation::SpiralTables spirals_;
   std::unique_ptr<PixelSource> source_;
+  bool on_one_lane_ = true;
   bool all_interior_ = false;
   // Each is opened when a pixel first needs it.
   std::vector<Path> safer_paths_;

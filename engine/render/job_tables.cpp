@@ -1,12 +1,14 @@
 #include "engine/render/job_tables.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace hadal::engine {
 namespace {
 
 using kernels::complex_cast;
+using kernels::map_cast;
 
 template <class Number>
 kernels::Complex<Number> narrowed(const kernels::Complex<double>& z) {
@@ -35,8 +37,51 @@ kernels::SpiralCentre<Number> narrowed(const kernels::SpiralCentre<double>& cent
 
 template <class Number>
 kernels::Landmark<Number> narrowed(const kernels::Landmark<double>& mark) {
-  return {complex_cast<Number>(mark.mantissa), Number(mark.margin), mark.exponent,
-          mark.margin_exponent};
+  return {complex_cast<Number>(mark.mantissas),
+          Number(mark.margin),
+          mark.re_exponent,
+          mark.im_exponent,
+          mark.margin_exponent,
+          mark.is_last};
+}
+
+template <class Number>
+kernels::Skip<Number> narrowed(const kernels::Skip<double>& skip) {
+  return {map_cast<Number>(skip.by_delta),
+          map_cast<Number>(skip.by_offset),
+          skip.delta_exponent,
+          skip.offset_exponent,
+          skip.cycles,
+          skip.level,
+          skip.shorter,
+          skip.steps};
+}
+
+template <class Number>
+kernels::View<Number> narrowed(const kernels::View<double>& view) {
+  using Word = kernels::WordOf<Number>;
+  return {complex_cast<Number>(view.centre),
+          complex_cast<Number>(view.start),
+          view.reach_exponent,
+          view.parameter_exponent,
+          Number(view.pixel_size),
+          map_cast<Number>(view.parameter_axes),
+          map_cast<Number>(view.start_axes),
+          Word(view.escape_norm),
+          Word(view.inverse_log_escape),
+          view.limit,
+          view.linear_fraction,
+          view.seek_traps,
+          view.cancelled_norm > 0 ? kernels::kCancelledNorm<Number> : 0};
+}
+
+// Float's range needs every landmark, and double's only some.
+std::vector<kernels::Complex<double>> rows_within_float(const kernels::Orbits<double>& orbits) {
+  std::vector rows(orbits.rows.rows, orbits.rows.rows + orbits.rows.size);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (orbits.landmark_of_row.rows[row] != 0) rows[row] = {NAN, NAN};
+  }
+  return rows;
 }
 
 template <class Number>
@@ -51,17 +96,20 @@ JobTables narrowed_job(const kernels::Job<double>& job) {
     result.owned.push_back(rows);
     return table_of(*rows);
   };
-  const kernels::View<double>& view = job.view;
+  const auto& [view, ladder, spirals, program, orbits, skips] = job;
   result.job = kernels::Job<Number>{
-      .view = {complex_cast<Number>(view.centre), view.reach_exponent, Number(view.pixel_size),
-               Word(view.escape_norm), Word(view.inverse_log_escape), view.limit, view.seek_traps,
-               view.cancelled_norm > 0 ? kernels::kCancelledNorm<Number> : 0},
-      .ladder = {narrowed_table(job.ladder.rungs), job.ladder.rung_of_level,
-                 Word(job.ladder.jump_norm), job.ladder.confirm_escape},
-      .spirals = {narrowed_table(job.spirals.centres), job.spirals.leap_of_level,
-                  narrowed_table(job.spirals.leaps)},
-      .orbit = {narrowed_table(job.orbit.points), job.orbit.landmark_of_point,
-                narrowed_table(job.orbit.landmarks)}};
+      .view = narrowed<Number>(view),
+      .ladder = {narrowed_table(ladder.rungs), ladder.rung_of_level, ladder.power,
+                 ladder.inverse_log_power, Word(ladder.jump_norm), ladder.confirm_escape},
+      .spirals = {narrowed_table(spirals.centres), spirals.leap_of_level,
+                  narrowed_table(spirals.leaps)},
+      .program = {program.lines, program.operations, narrowed_table(program.coefficients),
+                  narrowed_table(program.parameter_slopes), narrowed_table(program.anchors)},
+      .orbits = {narrowed_table(table_of(rows_within_float(orbits))), orbits.landmark_of_row,
+                 narrowed_table(orbits.landmarks), orbits.rows_per_step, orbits.opening,
+                 orbits.anchor_cycles, Word(orbits.bare_share), Word(orbits.anchor_norm)},
+      .skips = {narrowed_table(skips.skips), skips.longest_of_cycle, skips.level_of_cycle,
+                skips.unaligned_bits, Word(skips.share)}};
   return result;
 }
 

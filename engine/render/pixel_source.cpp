@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "kernels/gpu/scheduler.hpp"
-#include "perturbation/exact.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -69,9 +68,9 @@ class GpuSource final : public PixelSource {
 
 class ExactSource final : public PixelSource {
  public:
-  ExactSource(const perturbation::Viewport& viewport, double escape_radius, int64_t limit,
+  ExactSource(const perturbation::Viewport& viewport, perturbation::Bailout bailout, int64_t limit,
               bool seek_traps)
-      : iterator_(viewport, escape_radius, limit, seek_traps) {}
+      : iterator_(viewport, bailout, limit, seek_traps) {}
 
   void compute(const Pixels& pixels, const Samples& samples,
                const std::atomic<bool>& stop) override {
@@ -101,8 +100,9 @@ std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Dev
 }
 
 std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport,
-                                          double escape_radius, int64_t limit, bool seek_traps) {
-  return std::make_unique<ExactSource>(viewport, escape_radius, limit, seek_traps);
+                                          perturbation::Bailout bailout, int64_t limit,
+                                          bool seek_traps) {
+  return std::make_unique<ExactSource>(viewport, bailout, limit, seek_traps);
 }
 
 }  // namespace hadal::engine

@@ -8,7 +8,7 @@
 #include "engine/render/job_tables.hpp"
 #include "kernels/cpu/targets.hpp"
 #include "kernels/gpu/device.hpp"
-#include "perturbation/viewport.hpp"
+#include "perturbation/exact.hpp"
 
 namespace hadal::engine {
 
@@ -33,6 +33,7 @@ std::unique_ptr<PixelSource> cpu_source(JobTables job, const kernels::CpuTarget&
 std::unique_ptr<PixelSource> gpu_source(const JobTables& job, const kernels::Devices& devices,
                                         Contents contents, int64_t frame_pixels);
 std::unique_ptr<PixelSource> exact_source(const perturbation::Viewport& viewport,
-                                          double escape_radius, int64_t limit, bool seek_traps);
+                                          perturbation::Bailout bailout, int64_t limit,
+                                          bool seek_traps);
 
 }  // namespace hadal::engine

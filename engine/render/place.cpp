@@ -1,13 +1,9 @@
 #include "engine/render/place.hpp"
 
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "engine/render/job_tables.hpp"
-#include "engine/render/reference_cache.hpp"
 #include "engine/render/stopwatch.hpp"
 
 namespace hadal::engine {
@@ -15,131 +11,140 @@ namespace {
 
 // A jump, with the regrouping of lanes around it, costs about as much as this many bare steps.
 constexpr int64_t kShortestPayingRung = 48;
-// No benchmark or ordinary render should meet a cached reference unless it asked to.
-constexpr double kWorthCachingSeconds = 30;
-// What a kill can cost. The largest ladders are saved less often, for a twentieth of the time.
-constexpr double kCheckpointSeconds = 2;
-constexpr double kWorkPerCheckpoint = 20;
+// Dropping the reference costs a pixel as many bits as a jump's landing does.
+constexpr int kLandingBits = 6;
 
-// A bare step from |z|^2 = 2^-level rounds away `level` more bits of what tells pixels apart. Of
-// the digits, the picture's radius takes its share, a jump's landing 6, and 2^-15 of a pixel the
+// A ladder this long takes minutes, and stored orbits this long a gigabyte.
+constexpr int64_t kLongestAutomaticLadder = int64_t{1} << 30;
+constexpr int64_t kLongestAutomaticOrbit = int64_t{1} << 24;
+// A few hundredths of a second.
+constexpr int64_t kFirstHorizon = int64_t{1} << 16;
+
+// A bare step from |z^p| = 2^-level rounds away `level` more bits of what tells pixels apart. Of
+// the digits, the picture's radius takes its share, the landing its own, and 2^-15 of a pixel the
 // rest.
 int32_t deepest_bare_level(Precision precision, double radius) {
-  constexpr int kReservedBits = 21;
+  constexpr int kReservedBits = kLandingBits + 15;
   constexpr int kShallowestLevel = 2;
   return std::max(kShallowestLevel,
                   digits_of(precision) - kReservedBits - std::ilogb(std::max(radius, 1024.0)));
 }
 
-// Runs a builder in slices of about 20 ms, whatever a step costs, and calls `between` after each.
-template <class Builder, class Between>
-void build_in_slices(Builder& builder, int64_t limit, const Reporter& reporter, Between between) {
-  constexpr double kSliceSeconds = 0.02;
-  constexpr int64_t kMostSliceSteps = 1 << 16;
-  const int threads =
-      std::min(tbb::this_task_arena::max_concurrency(), tbb::info::default_concurrency());
-  int64_t steps = 1;
-  while (!builder.is_complete() && builder.reference().index() < limit && !reporter.stop()) {
-    const Stopwatch slice;
-    builder.build_to(std::min(limit, builder.reference().index() + steps), threads);
-    steps = std::clamp<int64_t>(slice.seconds() < kSliceSeconds ? 2 * steps : steps / 2, 1,
-                                kMostSliceSteps);
-    between();
-  }
-}
+double norm_at_level(int32_t level, int power) { return std::exp2(-2.0 * level / power); }
 
 }  // namespace
 
-Place::Place(const Scene& scene, Reporter& reporter)
-    : scene_(scene), viewport_(viewport_of(scene)), reporter_(reporter) {
-  if (viewport_.formula.pure_power != 2 || !viewport_.start.empty() || scene.axes != Scene().axes ||
-      scene.rotate != 0 || scene.stretch != 1 || scene.reflect || scene.fraction != Fraction::kLog)
-    throw InputError("only an untransformed z^2 + c can be drawn");
+bool has_ladder(const Scene& scene) {
+  const perturbation::Viewport viewport = viewport_of(scene);
+  const int power = viewport.formula.pure_power;
+  if (power == 0 || scene.fraction != Fraction::kLog) return false;
+  if (viewport.parameter_varies()) return viewport.start.empty() && !viewport.start_varies();
+  // It counts on every orbit that passes 4, or the radius, to go on outward.
+  return perturbation::absolute(viewport.rounded_centre()) <=
+         std::min(4.0, std::pow(scene.escape_radius, power) - scene.escape_radius);
 }
+
+Place::Place(const Scene& scene, Reporter& reporter)
+    : scene_(scene),
+      viewport_(viewport_of(scene)),
+      has_ladder_(has_ladder(scene)),
+      reporter_(reporter) {}
 
 kernels::Job<double> Place::job(Method method, Precision precision, int64_t limit) {
   kernels::Job<double> job = {};
   const int32_t reach = viewport_.reach_exponent();
   const double escape_norm = scene_.escape_radius * scene_.escape_radius;
-  job.view = {
-      viewport_.rounded_centre(), reach, in_units_of(viewport_.spacing(), reach), escape_norm,
-      1 / std::log2(escape_norm), limit};
-  if (method == Method::kSeries) {
-    const auto& tables = ladder();
-    const int32_t paying = tables.rungs.back().length < kShortestPayingRung
-                               ? INT32_MAX
-                               : tables.first_level_reaching(kShortestPayingRung);
-    job.ladder = {
-        table_of(tables.rungs), table_of(tables.rung_of_level),
-        std::ldexp(1.0, -std::min(paying, deepest_bare_level(precision, viewport_.radius()))),
-        scene_.escape_radius < perturbation::kSmoothRadius};
-  } else if (method == Method::kPerturbation) {
-    const auto& tables = orbit(limit);
-    job.orbit = {table_of(tables.points), table_of(tables.landmark_of_point),
-                 table_of(tables.landmarks)};
+  job.view = {.centre = viewport_.rounded_centre(),
+              .start = viewport_.rounded_start(),
+              .reach_exponent = reach,
+              .parameter_exponent = viewport_.parameter_varies() ? reach : kernels::kZeroExponent,
+              .pixel_size = in_units_of(viewport_.spacing(), reach),
+              .parameter_axes = viewport_.parameter_axes,
+              .start_axes = viewport_.whole_start_axes(),
+              .escape_norm = escape_norm,
+              .inverse_log_escape = 1 / std::log2(escape_norm),
+              .limit = limit,
+              .linear_fraction = scene_.fraction == Fraction::kLinear};
+  extent_ = {};
+  if (!has_ladder_ || method == Method::kPerturbation) {
+    add_orbits(job, method, precision);
+  } else {
+    job.ladder.power = viewport_.formula.pure_power;
+    job.ladder.inverse_log_power = viewport_.formula.lines.front().inverse_log_degree;
+    if (method == Method::kSeries) add_ladder(job, precision);
   }
   return job;
 }
 
-const perturbation::LadderTables& Place::ladder() {
-  if (ladder_) return *ladder_;
+void Place::add_ladder(kernels::Job<double>& job, Precision precision) {
+  const BuiltLadder& built = ladder(job.view.limit);
+  const int32_t level = std::min(built.tables.first_level_reaching(kShortestPayingRung),
+                                 deepest_bare_level(precision, viewport_.radius()));
+  job.ladder.rungs = table_of(built.tables.rungs);
+  job.ladder.rung_of_level = table_of(built.tables.rung_of_level);
+  job.ladder.jump_norm = norm_at_level(level, job.ladder.power);
+  job.ladder.confirm_escape = scene_.escape_radius < kSmoothRadius;
+  extent_ = built.extent;
+}
+
+void Place::add_orbits(kernels::Job<double>& job, Method method, Precision precision) {
+  const BuiltOrbits& built =
+      method == Method::kDirect ? orbits(single_steps_, 1) : orbits(orbits_, job.view.limit);
+  const perturbation::OrbitTables& tables = built.tables;
+  job.program = {table_of(viewport_.formula.lines), table_of(viewport_.formula.operations),
+                 table_of(tables.coefficients), table_of(tables.parameter_slopes),
+                 table_of(tables.anchors)};
+  if (!tables.coefficients.empty()) job.view.centre = tables.coefficients.front();
+  job.orbits = {table_of(tables.rows),
+                table_of(tables.landmark_of_row),
+                table_of(tables.landmarks),
+                tables.rows_per_step,
+                tables.opening,
+                table_of(tables.anchor_cycles)};
+  if (method == Method::kDirect) return;
+  extent_ = built.extent;
+  job.orbits.bare_share = HUGE_VAL;
+  if (method == Method::kPerturbation) return;
+  job.orbits.bare_share = std::ldexp(1.0, -2 * kLandingBits);
+  job.orbits.anchor_norm =
+      norm_at_level(deepest_bare_level(precision, viewport_.radius()), viewport_.critical_order());
+  const perturbation::SkipTables& skips = tables.skips;
+  if (skips.skips.empty()) return;
+  job.skips = {table_of(skips.skips), table_of(skips.longest_of_cycle),
+               table_of(skips.level_of_cycle), skips.block_cycles - 1,
+               skips.tolerance * skips.tolerance};
+}
+
+// Until the ladder of a parameter's view ends, all of its pixels are still together. A critical
+// orbit elsewhere may never end, and yet hold up no pixel.
+int64_t Place::first_horizon() const {
+  return has_ladder_ && viewport_.parameter_varies() ? kLongestAutomaticLadder : kFirstHorizon;
+}
+
+int64_t Place::last_horizon() const {
+  return has_ladder_ ? kLongestAutomaticLadder : kLongestAutomaticOrbit;
+}
+
+int64_t Place::longest_rung() {
+  if (!has_ladder_) return 0;
+  return (ladder_ ? *ladder_ : ladder(scene_.iterations.value_or(first_horizon()))).extent.opening;
+}
+
+const BuiltLadder& Place::ladder(int64_t limit) {
+  if (ladder_ && ladder_->extent.serves(limit)) return *ladder_;
   const Stopwatch stopwatch;
-  perturbation::LadderBuilder builder(viewport_);
-  build_ladder(builder);
-  reporter_.throw_if_stopped();
-  ladder_complete_ = builder.is_complete();
-  all_interior_ = all_interior_ || builder.reference().view_is_trapped();
-  ladder_ = perturbation::ladder_tables(builder.rungs(), perturbation::series_tolerance(viewport_));
+  ladder_ = build_ladder(viewport_, limit, scene_.cache, reporter_);
   reference_seconds_ += stopwatch.seconds();
   return *ladder_;
 }
 
-void Place::build_ladder(perturbation::LadderBuilder& builder) {
-  const int64_t limit = scene_.iterations.value_or(kLongestAutomaticReference);
-  const double least_seconds = scene_.cache == Cache::kOn ? 0 : kWorthCachingSeconds;
-  const std::filesystem::path folder = cache_folder();
-  std::optional<ReferenceCache> cache;
-  if (scene_.cache != Cache::kOff && !folder.empty()) cache.emplace(folder, viewport_);
-  const std::optional<double> earlier_seconds =
-      cache ? cache->load(builder, least_seconds) : std::nullopt;
-  from_cache_ = earlier_seconds.has_value();
-  if (builder.is_complete() || builder.reference().index() >= limit) return;
-
+const BuiltOrbits& Place::orbits(std::optional<BuiltOrbits>& kept, int64_t limit) {
+  if (kept && kept->extent.serves(limit)) return *kept;
   const Stopwatch stopwatch;
-  Stopwatch since_checkpoint;
-  double interval = kCheckpointSeconds;
-  const auto checkpoint = [&] {
-    const double seconds = earlier_seconds.value_or(0) + stopwatch.seconds();
-    if (!cache || seconds < least_seconds) return;
-    try {
-      const Stopwatch saving;
-      cache->save(builder, seconds);
-      interval = std::max(kCheckpointSeconds, kWorkPerCheckpoint * saving.seconds());
-    } catch (const std::exception& error) {
-      reporter_.warn(std::string("the reference will not be cached: ") + error.what());
-      cache.reset();
-    }
-    since_checkpoint = {};
-  };
-  build_in_slices(builder, limit, reporter_, [&] {
-    reporter_.progress(Phase::kReference, builder.reference().progress(limit));
-    if (since_checkpoint.seconds() > interval) checkpoint();
-  });
-  checkpoint();
-}
-
-const perturbation::OrbitTables& Place::orbit(int64_t limit) {
-  if (orbit_) return *orbit_;
-  const Stopwatch stopwatch;
-  perturbation::OrbitBuilder builder(viewport_, scene_.escape_radius);
-  build_in_slices(builder, limit, reporter_, [&] {
-    reporter_.progress(Phase::kReference, builder.reference().progress(limit));
-  });
-  reporter_.throw_if_stopped();
-  all_interior_ = all_interior_ || builder.reference().view_is_trapped();
-  orbit_ = std::move(builder).finish();
+  kept.reset();
+  kept = build_orbits(viewport_, scene_.escape_radius, limit, !has_ladder_, reporter_);
   reference_seconds_ += stopwatch.seconds();
-  return *orbit_;
+  return *kept;
 }
 
 }  // namespace hadal::engine

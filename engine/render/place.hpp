@@ -1,21 +1,16 @@
-// A scene's place in the plane, and the tables computed there. Each is built when first asked for.
+// A scene's place in the plane, and the jobs that draw it. Tables are built when first asked for.
 #pragma once
 
 #include <optional>
 
-#include "engine/render/reporter.hpp"
+#include "engine/render/references.hpp"
 #include "engine/scene/dynamics.hpp"
-#include "hadal/scene.hpp"
 #include "kernels/tables.hpp"
-#include "perturbation/ladder_tables.hpp"
-#include "perturbation/orbit_builder.hpp"
-#include "perturbation/viewport.hpp"
 
 namespace hadal::engine {
 
-// Where a search for the limit gives up on a view in which nothing has happened yet: a reference
-// this long takes minutes.
-constexpr int64_t kLongestAutomaticReference = int64_t{1} << 30;
+// Whether the series kernel draws this scene. The perturbation kernel draws all others.
+bool has_ladder(const Scene& scene);
 
 class Place {
  public:
@@ -23,33 +18,39 @@ class Place {
 
   [[nodiscard]] const perturbation::Viewport& viewport() const { return viewport_; }
 
-  // A job in double, fit to be rounded to `precision`. Its tables belong to the place. An orbit is
-  // built once, for the first limit given.
+  // A job in double, fit to be rounded to `precision`. Its tables belong to the place, and last
+  // until a job for another limit has to replace them.
   kernels::Job<double> job(Method method, Precision precision, int64_t limit);
 
-  // How far every pixel's first jump goes.
-  int64_t longest_rung() { return ladder().rungs.back().length; }
-  // Whether the ladder ended of itself, and so serves any limit.
-  bool ladder_is_complete() { return ladder(), ladder_complete_; }
+  // How far a search for the limit may run references that do not end: at first, and at most.
+  [[nodiscard]] int64_t first_horizon() const;
+  [[nodiscard]] int64_t last_horizon() const;
+  // Of the tables that the last job was given.
+  [[nodiscard]] const Extent& extent() const { return extent_; }
+
+  // How far every pixel's first jump goes; 0 with no ladder.
+  int64_t longest_rung();
 
   // Whether a reference run so far has proved all of the view to be interior.
-  [[nodiscard]] bool is_all_interior() const { return all_interior_; }
+  [[nodiscard]] bool is_all_interior() const { return ladder_ && ladder_->all_interior; }
   [[nodiscard]] double reference_seconds() const { return reference_seconds_; }
-  [[nodiscard]] bool came_from_cache() const { return from_cache_; }
+  [[nodiscard]] bool came_from_cache() const { return ladder_ && ladder_->from_cache; }
 
  private:
-  const perturbation::LadderTables& ladder();
-  const perturbation::OrbitTables& orbit(int64_t limit);
-  void build_ladder(perturbation::LadderBuilder& builder);
+  const BuiltLadder& ladder(int64_t limit);
+  const BuiltOrbits& orbits(std::optional<BuiltOrbits>& kept, int64_t limit);
+  void add_ladder(kernels::Job<double>& job, Precision precision);
+  void add_orbits(kernels::Job<double>& job, Method method, Precision precision);
 
   Scene scene_;
   perturbation::Viewport viewport_;
+  bool has_ladder_;
   Reporter& reporter_;
-  std::optional<perturbation::LadderTables> ladder_;
-  std::optional<perturbation::OrbitTables> orbit_;
-  bool ladder_complete_ = false;
-  bool all_interior_ = false;
-  bool from_cache_ = false;
+  std::optional<BuiltLadder> ladder_;
+  std::optional<BuiltOrbits> orbits_;
+  // Direct iteration still takes a pixel's last step beside a reference.
+  std::optional<BuiltOrbits> single_steps_;
+  Extent extent_;
   double reference_seconds_ = 0;
 };
 

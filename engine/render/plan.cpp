@@ -33,20 +33,33 @@ constexpr double kGpuOperationsPerStep = 12;
 constexpr int kSlowDouble = 16;
 constexpr int kOldestArchitecture = 75;
 
-double farthest_parameter(const perturbation::Viewport& viewport) {
-  return perturbation::absolute(viewport.rounded_centre()) +
-         plain(viewport.spacing()) * viewport.radius();
+double farthest_value(const perturbation::Viewport& viewport) {
+  using perturbation::absolute;
+  return std::max(absolute(viewport.rounded_centre()), absolute(viewport.rounded_start())) +
+         plain(viewport.reach());
 }
 
-// How far direct iteration may move a pixel. An orbit's values are of order 1 wherever c is.
-double direct_shift(const perturbation::Viewport& viewport, Precision precision) {
+// The least spacing at which direct iteration moves no pixel by more than `shift`. An orbit's
+// values are of order 1 wherever the view is, and a critical point may raise the spacing to a
+// power.
+double finest_direct_spacing(const perturbation::Viewport& viewport, Precision precision,
+                             double shift) {
   const double rounding =
-      std::ldexp(std::clamp(farthest_parameter(viewport), 0.5, HUGE_VAL), -digits_of(precision));
-  return kRoundingsPerOrbit * rounding / plain(viewport.spacing());
+      std::ldexp(std::max(farthest_value(viewport), 0.5), -digits_of(precision));
+  return std::pow(kRoundingsPerOrbit * rounding / shift, 1.0 / viewport.crowding());
 }
 
+// How far direct iteration may move a pixel.
+double direct_shift(const perturbation::Viewport& viewport, Precision precision) {
+  return std::pow(finest_direct_spacing(viewport, precision, 1) / plain(viewport.least_spacing()),
+                  viewport.crowding());
+}
+
+// The perturbation kernel takes the step past the radius with an exponent of its own.
 bool fits_float_range(const Scene& scene) {
-  return scene.escape_radius * scene.escape_radius + farthest_parameter(viewport_of(scene)) <=
+  const perturbation::Viewport viewport = viewport_of(scene);
+  return std::pow(scene.escape_radius, has_ladder(scene) ? viewport.formula.degree() : 2) +
+             farthest_value(viewport) <=
          1.5 * kLargestFloatStep;
 }
 
@@ -65,15 +78,16 @@ void refuse_without_reference(const Scene& scene, bool allow_unresolved) {
       scene.precision == Precision::kAuto ? Precision::kDouble : scene.precision;
   if (precision != Precision::kDouble && !fits_float_range(scene)) {
     throw InputError(fmt::format(
-        "{} would overflow: it takes an escape radius up to 1e9 and a view within 1e17 of 0",
-        name_of(precision)));
+        "{} would overflow: it takes an escape radius up to {:.3g} and a view within 1e17 of 0",
+        name_of(precision),
+        std::pow(kLargestFloatStep, has_ladder(scene) ? 1.0 / formula_of(scene).degree() : 0.5)));
   }
   if (!allow_unresolved && scene.method == Method::kDirect &&
       direct_shift(viewport_of(scene), precision) > allowed_shift(precision)) {
+    const perturbation::Viewport viewport = viewport_of(scene);
     const double deepest =
-        4 * allowed_shift(precision) / scene.height /
-        (kRoundingsPerOrbit *
-         std::ldexp(std::max(farthest_parameter(viewport_of(scene)), 0.5), -digits_of(precision)));
+        plain(perturbation::rounded_decimal(scene.zoom) * viewport.least_spacing()) /
+        finest_direct_spacing(viewport, precision, allowed_shift(precision));
     throw InputError(
         fmt::format("direct iteration in {} cannot resolve this view: at this place and size its "
                     "digits give out at a zoom of {:.0e}; use the series method",
@@ -184,16 +198,20 @@ class Planner {
   double shift_of(Method method, Precision precision) {
     if (method == Method::kDirect) return direct_shift(viewport_, precision);
     const double offset_shift =
-        kRoundingsPerOrbit * std::ldexp(viewport_.radius(), -digits_of(precision));
-    if (method == Method::kSeries)
-      return offset_shift + kNudgeMargin * evidence_.rounding_shift(method, precision);
-    if (precision == Precision::kDouble) return offset_shift;
+        kRoundingsPerOrbit *
+        std::ldexp(viewport_.radius() * viewport_.skew(), -digits_of(precision));
+    const bool in_double = precision == Precision::kDouble;
+    if (method == Method::kSeries && (in_double || has_ladder(scene_)))
+      return offset_shift + kNudgeMargin * evidence_.nudged_shift(precision);
+    if (in_double) return offset_shift;
+    const auto tried = [&] {
+      return offset_shift + kTrialMargin * evidence_.trial_shift(method, precision);
+    };
+    if (method == Method::kSeries) return tried();
     // A reference that lingers at one point is rounded the same way at every step.
     const double worst =
         offset_shift * (1 + static_cast<double>(evidence_.latest_escape()) / kRoundingsPerOrbit);
-    if (worst <= kPromisedShift) return worst;
-    return std::min(worst,
-                    offset_shift + kTrialMargin * evidence_.rounding_shift(method, precision));
+    return worst <= kPromisedShift ? worst : std::min(worst, tried());
   }
 
   const Scene& scene_;
@@ -203,6 +221,11 @@ class Planner {
 };
 
 }  // namespace
+
+Method survey_method(const Scene& scene) {
+  const bool shallow = direct_shift(viewport_of(scene), Precision::kDouble) <= kPromisedShift;
+  return shallow && !has_ladder(scene) ? Method::kDirect : Method::kSeries;
+}
 
 Plan make_plan(const Scene& scene, const Evidence& evidence, bool allow_unresolved) {
   refuse_without_reference(scene, allow_unresolved);

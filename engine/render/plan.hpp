@@ -3,13 +3,11 @@
 
 #include <functional>
 
+#include "engine/render/accuracy.hpp"
 #include "hadal/scene.hpp"
 #include "kernels/gpu/device.hpp"
 
 namespace hadal::engine {
-
-// The promise: each pixel holds the true value of a point within this many pixels of its own.
-constexpr double kPromisedShift = 1e-3;
 
 // Nothing in it is kAuto.
 struct Plan {
@@ -27,12 +25,16 @@ struct Evidence {
   std::function<int64_t()> longest_rung;
   std::function<double(Method)> steps_per_pixel;
   std::function<int64_t()> latest_escape;
-  // As measured on the survey's points, for the series or for perturbation.
-  std::function<double(Method, Precision)> rounding_shift;
+  // As measured on the survey's points: with c moved by one rounding, and by the kernel itself.
+  std::function<double(Precision)> nudged_shift;
+  std::function<double(Method, Precision)> trial_shift;
   // Throws a DeviceError if there are none.
   std::function<kernels::Devices()> find_gpus;
   double cpu_steps_per_second;
 };
+
+// What a survey of the scene runs, in double.
+Method survey_method(const Scene& scene);
 
 // Throws an InputError if a forced method or precision cannot resolve the view, and a DeviceError
 // if a forced back end is missing. Refusals that need no reference come before any is computed.

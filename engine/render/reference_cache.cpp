@@ -19,11 +19,24 @@ namespace {
 namespace fs = std::filesystem;
 
 // An entry is the builder's memory as it lies. Raise this with any change to what that means.
-constexpr int kCacheVersion = 1;
+constexpr int kCacheVersion = 2;
 constexpr std::string_view kExtension = ".ladder";
 
 uint32_t checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+std::string ladder_key(const perturbation::Viewport& viewport, perturbation::Course course) {
+  std::string key = fmt::format(
+      "Hadal ladder {}\nlayout {} {}\npower {}\nre {}\nim {}\nreach {}\ntolerance {}\njulia {}\n",
+      kCacheVersion, sizeof(perturbation::LadderBuilder), sizeof(perturbation::SavedRung),
+      viewport.formula.pure_power, viewport.re, viewport.im, reach_of(viewport, course),
+      series_tolerance(viewport), !viewport.parameter_varies());
+  if (course == perturbation::Course::kCritical) return key + "critical\n";
+  for (const perturbation::Term& term : viewport.start)
+    key += fmt::format("start {} {} {}\n", term.coefficient.re, term.coefficient.im,
+                       term.with_parameter);
+  return key + "opening\n";
 }
 
 struct Writer {
@@ -76,12 +89,11 @@ fs::path cache_folder() {
 }
 
 ReferenceCache::ReferenceCache(fs::path folder, const perturbation::Viewport& viewport,
-                               uintmax_t most_bytes)
+                               perturbation::Course course, uintmax_t most_bytes)
     : folder_(std::move(folder)),
-      key_(fmt::format("Hadal ladder {}\nlayout {} {}\nre {}\nim {}\nreach {}\ntolerance {}\n",
-                       kCacheVersion, sizeof(perturbation::LadderBuilder),
-                       sizeof(perturbation::SavedRung), viewport.re, viewport.im,
-                       viewport.reach_exponent(), perturbation::series_tolerance(viewport))),
+      viewport_(viewport),
+      course_(course),
+      key_(ladder_key(viewport, course)),
       path_(folder_ / fmt::format("{:016x}{}", std::hash<std::string>()(key_), kExtension)),
       most_bytes_(most_bytes) {}
 
@@ -98,7 +110,7 @@ std::optional<double> ReferenceCache::load(perturbation::LadderBuilder& builder,
   if (checksum(reader.bytes) != expected) return std::nullopt;
   double seconds = 0;
   reader(seconds);
-  perturbation::LadderBuilder restored = builder;
+  perturbation::LadderBuilder restored(viewport_, course_);
   restored.serialise(reader);
   if (!reader.whole || seconds < least_seconds) return std::nullopt;
 

@@ -22,6 +22,7 @@ class ReferenceCache {
   static constexpr uintmax_t kDefaultMostBytes = uintmax_t{1} << 30;
 
   ReferenceCache(std::filesystem::path folder, const perturbation::Viewport& viewport,
+                 perturbation::Course course = perturbation::Course::kCritical,
                  uintmax_t most_bytes = kDefaultMostBytes);
 
   // Restores `builder` from an entry that took at least `least_seconds` to compute, and returns its
@@ -35,6 +36,8 @@ class ReferenceCache {
   void evict() const;
 
   std::filesystem::path folder_;
+  perturbation::Viewport viewport_;
+  perturbation::Course course_;
   // Everything that the ladder depends on. It heads the file, whose name is its hash.
   std::string key_;
   std::filesystem::path path_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/render/plan.hpp"
+#include "engine/render/accuracy.hpp"
 #include "kernels/cpu/probe.hpp"
 
 namespace hadal::engine {
@@ -23,12 +23,13 @@ perturbation::SpiralTables find_spirals(kernels::Job<double> job,
                                         const perturbation::Viewport& viewport,
                                         const Survey& survey, const Reporter& reporter) {
   perturbation::SpiralTables tables;
-  if (job.view.reach_exponent > kShallowestReach || survey.quick_steps() < kFewestSteps)
+  if (job.ladder.power > 2 || job.view.parameter_exponent > kShallowestReach ||
+      survey.quick_steps() < kFewestSteps)
     return tables;
   for (const kernels::Point& scout : scattered_points(viewport, kScouts)) {
     reporter.throw_if_stopped();
     for (const perturbation::Complex& start :
-         kernels::Probe::slow_stretches(job, scout, kStretchesPerScout)) {
+         kernels::slow_stretches(job, scout, kStretchesPerScout)) {
       add_spiral_at(start, job.view.centre, perturbation::series_tolerance(viewport), tables);
     }
   }

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numbers>
 
+#include "engine/render/accuracy.hpp"
 #include "engine/render/job_tables.hpp"
 #include "engine/scene/limits.hpp"
 #include "kernels/cpu/probe.hpp"
@@ -33,17 +33,19 @@ constexpr int64_t kHeadroom = 16;
 // hour for 1920x1080 on two cores.
 constexpr int kQuietDoublings = 4;
 constexpr double kMostStepsPerPixel = 5e6;
+// References that fall short are run again, this much farther, which wastes little.
+constexpr int64_t kHorizonGrowth = 16;
 
 class SurveyRun {
  public:
   SurveyRun(const kernels::Job<double>& job, std::span<const kernels::Point> points,
             const Reporter& reporter)
-      : values(points.size()), probe_(job, points), reporter_(reporter) {}
+      : values(points.size()), probe_(make_probe(job, points)), reporter_(reporter) {}
 
   void advance_to(int64_t limit) {
     std::atomic<size_t> done = 0;
     tbb::parallel_for(size_t{0}, values.size(), [&](size_t index) {
-      values[index] = probe_.advance(index, limit, reporter_.stop());
+      values[index] = probe_->advance(index, limit, reporter_.stop());
       reporter_.progress(Phase::kSurvey,
                          static_cast<double>(++done) / static_cast<double>(values.size()));
     });
@@ -53,30 +55,25 @@ class SurveyRun {
   [[nodiscard]] double mean_steps(size_t points) const {
     double effort = 0;
     for (size_t index = 0; index < points; ++index)
-      effort += static_cast<double>(probe_.effort(index));
+      effort += static_cast<double>(probe_->effort(index));
     return kStepsPerEffort * effort / static_cast<double>(points);
   }
 
   Values values;
 
  private:
-  kernels::Probe probe_;
+  std::unique_ptr<kernels::Probe> probe_;
   const Reporter& reporter_;
 };
 
-int64_t find_limit(SurveyRun& run, Place& place, Reporter& reporter) {
-  if (!place.ladder_is_complete()) {
-    reporter.warn(fmt::format(
-        "nothing in this view escapes within {} iterations; set --iterations to go further",
-        kLongestAutomaticReference));
-    run.advance_to(kLongestAutomaticReference);
-    return kLongestAutomaticReference;
-  }
+// Nothing if it lies past what the references reach.
+std::optional<int64_t> find_limit(SurveyRun& run, const Extent& extent, Reporter& reporter) {
   int64_t escaped = 0;
   int quiet = 0;
-  for (auto limit = std::max<int64_t>(
-           kFirstLimit, static_cast<int64_t>(std::bit_ceil<uint64_t>(place.longest_rung())));
-       ; limit *= 2) {
+  // Tables that no orbit outruns need not be built again for the limit.
+  const int64_t least = extent.complete ? extent.longest : extent.opening;
+  for (auto limit = std::max(kFirstLimit, static_cast<int64_t>(std::bit_ceil<uint64_t>(least)));
+       extent.complete || limit <= extent.horizon; limit *= 2) {
     run.advance_to(limit);
     if (std::ranges::count(run.values, kernels::kCountUnfinished, &kernels::Sample<>::count) == 0)
       return limit * kHeadroom;
@@ -95,6 +92,7 @@ int64_t find_limit(SurveyRun& run, Place& place, Reporter& reporter) {
       return limit;
     }
   }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -113,20 +111,34 @@ std::vector<kernels::Point> scattered_points(const perturbation::Viewport& viewp
   return points;
 }
 
-Survey::Survey(Place& place, std::optional<int64_t> limit, bool thorough, Reporter& reporter)
-    : reporter_(reporter), job_(place.job(Method::kSeries, Precision::kDouble, limit.value_or(0))) {
+Survey::Survey(Place& place, Method method, std::optional<int64_t> limit, bool thorough,
+               Reporter& reporter)
+    : reporter_(reporter), degree_(place.viewport().formula.degree()) {
   const int64_t affordable =
       int64_t{place.viewport().width} * place.viewport().height / kPixelsPerPoint;
   points_ = scattered_points(
       place.viewport(),
       thorough || !limit ? std::clamp(affordable, kQuickPoints, kThoroughPoints) : kQuickPoints);
-  // A count that is a step or two late is good enough here.
-  job_.ladder.confirm_escape = false;
-  SurveyRun run(job_, points_, reporter);
-  if (limit) run.advance_to(*limit);
-  job_.view.limit = limit ? *limit : find_limit(run, place, reporter);
-  quick_steps_ = run.mean_steps(kQuickPoints);
-  samples_ = std::move(run.values);
+  const auto job_for = [&](int64_t horizon) {
+    kernels::Job<double> job = place.job(method, Precision::kDouble, horizon);
+    // A count that is a step or two late is good enough here.
+    job.ladder.confirm_escape = false;
+    return job;
+  };
+  std::optional<SurveyRun> run;
+  if (limit) run.emplace(job_for(*limit), points_, reporter).advance_to(*limit);
+  for (int64_t horizon = place.first_horizon(); !limit;
+       horizon = std::min(horizon * kHorizonGrowth, place.last_horizon())) {
+    run.emplace(job_for(horizon), points_, reporter);
+    limit = find_limit(*run, place.extent(), reporter);
+    if (limit || horizon < place.last_horizon()) continue;
+    reporter.warn(fmt::format(
+        "the view was still undecided at {} iterations; set --iterations to go further", horizon));
+    limit = horizon;
+  }
+  quick_steps_ = run.value().mean_steps(kQuickPoints);
+  samples_ = std::move(run.value().values);
+  job_ = job_for(*limit);
 }
 
 double Survey::steps_per_pixel(Method method) const {
@@ -168,19 +180,15 @@ int64_t Survey::latest_escape() const {
 }
 
 double Survey::shift_to(std::span<const kernels::Sample<>> others) const {
-  // Nearer the set than this, in pixels, a value is chaotic and any shift changes it altogether.
-  constexpr double kSettledDistance = kernels::power_of_two(-12);
   // Too small a change to matter, however far the picture must move to make it.
   constexpr double kHarmlessIterations = 1e-4;
   double shift = 0;
   for (size_t index = 0; index < others.size(); ++index) {
     const kernels::Sample<>& a = samples_[index];
     const kernels::Sample<>& b = others[index];
-    const double distance = std::hypot(a.distance.re, a.distance.im);
-    if (a.count < 0 || b.count < 0 || distance < kSettledDistance) continue;
-    const double change =
-        std::abs(static_cast<double>(a.count - b.count) + a.fraction - b.fraction);
-    shift = std::max(shift, (change - kHarmlessIterations) * distance * std::numbers::ln2);
+    const double gradient = count_gradient(a.distance, degree_);
+    if (a.count < 0 || b.count < 0 || !is_settled(gradient)) continue;
+    shift = std::max(shift, (count_difference(a, b) - kHarmlessIterations) / gradient);
   }
   return shift;
 }

@@ -18,7 +18,8 @@ std::vector<kernels::Point> scattered_points(const perturbation::Viewport& viewp
 class Survey {
  public:
   // A thorough survey is for the limit or the colours; the planner needs far fewer points.
-  Survey(Place& place, std::optional<int64_t> limit, bool thorough, Reporter& reporter);
+  Survey(Place& place, Method method, std::optional<int64_t> limit, bool thorough,
+         Reporter& reporter);
 
   [[nodiscard]] int64_t limit() const { return job_.view.limit; }
   [[nodiscard]] const std::vector<kernels::Sample<>>& samples() const { return samples_; }
@@ -47,7 +48,8 @@ class Survey {
   [[nodiscard]] double shift_to(std::span<const kernels::Sample<>> others) const;
 
   Reporter& reporter_;
-  kernels::Job<double> job_;
+  int degree_;
+  kernels::Job<double> job_ = {};
   std::vector<kernels::Point> points_;
   std::vector<kernels::Sample<>> samples_;
   double quick_steps_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hadal/scene.hpp"
+#include "perturbation/exact.hpp"
 #include "perturbation/viewport.hpp"
 
 namespace hadal::engine {
@@ -14,5 +15,9 @@ perturbation::Formula formula_of(const Scene& scene);
 
 // The scene must be valid. An automatic stretch counts as none.
 perturbation::Viewport viewport_of(const Scene& scene);
+
+inline perturbation::Bailout bailout_of(const Scene& scene) {
+  return {scene.escape_radius, scene.fraction == Fraction::kLinear};
+}
 
 }  // namespace hadal::engine

@@ -110,9 +110,8 @@ class LineCompiler {
   }
 
   void emit(Operation::Kind kind) {
-    if ((next_.abs_x || next_.abs_y) && std::exchange(after_arithmetic_, false))
+    if ((next_.abs_x || next_.abs_y) && formula_.operations.size() > first_)
       next_.operand_row = ++rows_;
-    after_arithmetic_ = after_arithmetic_ || kind != Operation::Kind::kStore;
     next_.kind = kind;
     formula_.operations.push_back(std::exchange(next_, {}));
   }
@@ -124,7 +123,6 @@ class LineCompiler {
   int32_t degree_ = 1;
   int32_t stored_degree_ = 1;
   int16_t rows_ = 0;
-  bool after_arithmetic_ = false;
 };
 
 }  // namespace

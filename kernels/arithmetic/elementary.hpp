@@ -2,6 +2,7 @@
 #pragma once
 
 #include <numbers>
+#include <utility>
 
 #include "kernels/arithmetic/complex.hpp"
 
@@ -17,13 +18,14 @@ HADAL_FN Word odd_series(const Word& x) {
   return sum * x;
 }
 
-// log2 x for a positive normal x. The series' argument is under 0.172, so five terms err by 1e-9.
-template <class Word>
-HADAL_FN Word binary_log(const Word& x) {
+// log2 (x 2^scale) for a positive normal x. The series' argument is under 0.172, so five terms err
+// by 1e-9.
+template <class Word, class Int = decltype(exponent_of(std::declval<Word>()))>
+HADAL_FN Word binary_log(const Word& x, const Int& scale = Int(0)) {
   const auto whole = exponent_of(x * Word(std::numbers::sqrt2));
   const Word near_one = shifted(x, -whole);
   const Word series = odd_series<5, 1>((near_one - Word(1)) / (near_one + Word(1)));
-  return mul_add(series, Word(2 * std::numbers::log2e), Word(whole));
+  return mul_add(series, Word(2 * std::numbers::log2e), Word(whole + scale));
 }
 
 // arg z / 2 pi, in [0, 1]. The series' argument is under 0.415, so eight terms err by 3e-9.

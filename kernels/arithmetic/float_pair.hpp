@@ -87,6 +87,18 @@ HADAL_FN FloatPair select(bool mask, FloatPair yes, FloatPair no) {
   return {mask ? yes.high : no.high, mask ? yes.low : no.low};
 }
 
+HADAL_FN FloatPair max_of(FloatPair a, FloatPair b) { return select(leading(a - b) > 0, a, b); }
+HADAL_FN FloatPair times_sign_of(FloatPair a, FloatPair sign) {
+  return select(std::signbit(sign.high), -a, a);
+}
+
+// An infinite word would make the other NaN, so it stops where a few sums still fit.
+HADAL_FN FloatPair capped_product(FloatPair a, FloatPair b) {
+  constexpr auto kCap = power_of_two<float>(NumberTraits<float>::kBias - 4);
+  const float high = rounded_product(a.high, b.high);
+  return magnitude(high) > kCap ? FloatPair(times_sign_of(kCap, high), 0) : a * b;
+}
+
 HADAL_FN FloatPair shifted(FloatPair a, int32_t by) {
   return {shifted(a.high, by), shifted(a.low, by)};
 }

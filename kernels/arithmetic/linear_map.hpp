@@ -25,6 +25,12 @@ HADAL_FN LinearMap<Real> operator+(const LinearMap<Real>& a, const LinearMap<Rea
   return {a.across + b.across, a.up + b.up};
 }
 
+// `second` after `first`.
+template <class Real>
+HADAL_FN LinearMap<Real> operator*(const LinearMap<Real>& second, const LinearMap<Real>& first) {
+  return {second(first.across), second(first.up)};
+}
+
 // The map, and then a complex product.
 template <class Real>
 HADAL_FN LinearMap<Real> operator*(const Complex<Real>& factor, const LinearMap<Real>& map) {

@@ -74,6 +74,17 @@ HADAL_FN T magnitude(T x) {
 }
 
 template <std::floating_point T>
+HADAL_FN T times_sign_of(T x, T sign) {
+  return std::signbit(sign) ? -x : x;
+}
+
+// A product that may overflow, where only its sign then matters.
+template <std::floating_point T>
+HADAL_FN T capped_product(T a, T b) {
+  return a * b;
+}
+
+template <std::floating_point T>
 HADAL_FN T square_root(T x) {
   return std::sqrt(x);
 }

@@ -21,7 +21,7 @@ using WideComplex = Wide<Complex<double>>;
 // mantissa * 2^exponent, with its larger part brought into [1, 2).
 template <class Value, class Int>
 HADAL_FN Wide<Value, Int> normalised(const Value& mantissa, const Int& exponent) {
-  const auto size = magnitude(mantissa);
+  const auto size = magnitude(leading(mantissa));
   const Int excess = exponent_of(size);
   const Int bounded = max_of(min_of(exponent + excess, Int(-kZeroExponent)), Int(+kZeroExponent));
   return {shifted(mantissa, -excess),
@@ -56,9 +56,15 @@ HADAL_FN Wide<Value, Int> operator-(const Wide<Value, Int>& a, const Wide<Value,
   return normalised(in_units_of(a, exponent) - in_units_of(b, exponent), exponent);
 }
 
-template <class Value, class Int>
-HADAL_FN Wide<Value, Int> operator*(const Wide<Value, Int>& a, const Wide<Value, Int>& b) {
+template <class Factor, class Value, class Int>
+HADAL_FN Wide<Value, Int> operator*(const Wide<Factor, Int>& a, const Wide<Value, Int>& b) {
   return normalised(a.mantissa * b.mantissa, a.exponent + b.exponent);
+}
+
+template <class Value, class Int>
+HADAL_FN Wide<Value, Int> mul_add(const Wide<Value, Int>& a, const Wide<Value, Int>& b,
+                                  const Wide<Value, Int>& c) {
+  return Wide<Value, Int>{a.mantissa * b.mantissa, a.exponent + b.exponent} + c;
 }
 
 template <class Value, class Int>

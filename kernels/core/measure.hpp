@@ -5,27 +5,52 @@
 #include <numbers>
 
 #include "kernels/arithmetic/elementary.hpp"
+#include "kernels/arithmetic/linear_map.hpp"
 #include "kernels/arithmetic/wide.hpp"
 #include "kernels/core/stages.hpp"
 #include "kernels/pixels.hpp"
 
 namespace hadal::kernels {
 
-// conj(z ln|z| / dz), in pixels. A distance past float's range keeps its direction and stops at the
-// range's end; one whose derivative overflowed is the least there is. It is never zero or NaN,
-// which readers take for "none".
-template <class Word, class Int>
-HADAL_FN Complex<Word> distance_estimate(const Complex<Word>& z, const Word& log2_norm,
-                                         const Wide<Complex<Word>, Int>& derivative) {
-  constexpr int kMaxExponent = FLT_MAX_EXP - 3;
-  const auto slope = normalised(derivative);
-  const Word slope_norm = norm(slope.mantissa);
-  const Word factor = log2_norm * Word(std::numbers::ln2 / 2) / slope_norm;
-  const auto distance = normalised(conjugate(z) * slope.mantissa * factor, -slope.exponent);
-  const Int exponent = max_of(min_of(distance.exponent, Int(kMaxExponent)), Int(-kMaxExponent));
-  const Word extreme =
-      shifted(Word(1), select(slope_norm < Word(1), Int(kMaxExponent), Int(-kMaxExponent)));
-  return select(slope_norm >= Word(1), shifted(distance.mantissa, exponent),
+// A distance's exponent is held within this, which leaves float room for its length.
+constexpr int kMostDistanceExponent = FLT_MAX_EXP - 3;
+
+// What a kernel knows of a pixel that has escaped.
+template <class Lanes>
+struct Escape {
+  using Word = typename Lanes::Word;
+  using Int = typename Lanes::Int;
+
+  // Its norm need not fit a word, unless the exponent is 0.
+  Wide<Complex<Word>, Int> z;
+  // 1 / log2 of the last step's degree, and |z|^2 before that step.
+  Word inverse_log_degree;
+  Word norm_before;
+  // dz per pixel, across and up.
+  Wide<LinearMap<Word>, Int> slope;
+};
+
+// |z| ln|z| over the gradient of |z|, in pixels. A distance past float's range keeps its direction
+// and stops at the range's end; one whose derivative overflowed is the least there is. It is never
+// zero or NaN, which readers take for "none".
+template <class Lanes, class Word>
+HADAL_FN Complex<Word> distance_estimate(const Escape<Lanes>& last, const Word& log2_norm) {
+  using Int = typename Lanes::Int;
+  const Int most(+kMostDistanceExponent);
+  const auto z = normalised(last.z);
+  const auto slope = normalised(last.slope);
+  const auto outward = [&](const Complex<Word>& step) {
+    return mul_add(z.mantissa.re, step.re, z.mantissa.im * step.im);
+  };
+  const auto gradient = normalised(
+      Complex<Word>{outward(slope.mantissa.across), outward(slope.mantissa.up)}, slope.exponent);
+  const Word gradient_norm = norm(gradient.mantissa);
+  const Word factor = norm(z.mantissa) * log2_norm * Word(std::numbers::ln2 / 2) / gradient_norm;
+  const auto distance =
+      normalised(conjugate(gradient.mantissa) * factor, z.exponent - gradient.exponent);
+  const Word extreme = shifted(Word(1), select(gradient_norm < Word(1), most, -most));
+  return select(gradient_norm >= Word(1),
+                shifted(distance.mantissa, max_of(min_of(distance.exponent, most), -most)),
                 Complex<Word>{extreme, Word(0)});
 }
 
@@ -33,16 +58,18 @@ HADAL_FN Complex<Word> distance_estimate(const Complex<Word>& z, const Word& log
 template <class Kernel>
 HADAL_FN auto measure(const Kernel& kernel, const typename Kernel::Pixel& pixel, bool wants_phase) {
   using Word = typename Kernel::Lanes::Word;
-  const Complex<Word> z = kernel.position(pixel);
-  const Word log2_norm = binary_log(norm(z));
-  const Word overshoot = binary_log(log2_norm * Word(kernel.job.view.inverse_log_escape));
-  const Word fraction = neg_mul_add(overshoot, Word(1 / Kernel::Formula::kLog2Power), Word(1));
+  const auto& view = kernel.job.view;
+  const auto last = kernel.escape(pixel);
+  const Word log2_norm = binary_log(norm(last.z.mantissa), twice(last.z.exponent));
+  const Word fraction =
+      view.linear_fraction
+          ? (Word(view.escape_norm) - last.norm_before) / (norm(plain(last.z)) - last.norm_before)
+          : neg_mul_add(binary_log(log2_norm * Word(view.inverse_log_escape)),
+                        last.inverse_log_degree, Word(1));
   Sample<typename Kernel::Lanes::Count, Word> sample = {
       pixel.count, max_of(min_of(fraction, Word(1)), Word(0)), Word(0), complex_zero<Word>()};
-  if (wants_phase) sample.phase = turns(z);
-  if constexpr (Kernel::kDerivative) {
-    sample.distance = distance_estimate(z, log2_norm, kernel.derivative(pixel));
-  }
+  if (wants_phase) sample.phase = turns(last.z.mantissa);
+  if constexpr (Kernel::kDerivative) sample.distance = distance_estimate(last, log2_norm);
   return sample;
 }
 

@@ -40,15 +40,21 @@ struct OneLane {
 
   HADAL_FN static Int count_where(bool mask, Int count) { return mask ? count + 1 : count; }
 
+  // Reads the row that many past each lane's first, which is index times stride.
   template <class Row>
-  HADAL_FN static Row look_up(const Table<Row>& table, Int index) {
-    return table.rows[index];
+  struct Cursor {
+    const Row* first;
+    HADAL_FN Row operator()(int32_t past) const { return first[past]; }
+  };
+
+  template <class Row>
+  HADAL_FN static Cursor<Row> cursor(const Table<Row>& table, Int index, int32_t stride) {
+    return {table.rows + index * stride};
   }
 
-  // A function from a step to the row that far past each lane's index.
   template <class Row>
-  HADAL_FN static auto stretch(const Table<Row>& table, Int index) {
-    return [first = table.rows + index](int step) { return first[step]; };
+  HADAL_FN static OneRow<Row> rows_at(const Table<Row>& table, Int index) {
+    return {table.rows + index};
   }
 
   // Calls `use` with an accessor for each lane's row, which is row_of[key].

@@ -1,12 +1,14 @@
-// The fast path: jump along the ladder whenever z is close to 0, and take bare steps of the formula
-// in between. With no ladder it is direct iteration.
+// The fast path for z^p + c: jump along the ladder whenever z is close to 0, and take bare steps of
+// the formula in between. With no ladder it is direct iteration.
 #pragma once
 
 #include <type_traits>
 
-#include "kernels/core/polynomial.hpp"
+#include "kernels/core/horner.hpp"
+#include "kernels/core/measure.hpp"
 #include "kernels/core/stages.hpp"
 #include "kernels/core/trap.hpp"
+#include "kernels/formulas/mandelbrot.hpp"
 #include "kernels/tables.hpp"
 
 namespace hadal::kernels {
@@ -52,13 +54,14 @@ struct SeriesKernel {
   static constexpr int kEffortPerProofStep = 32;
   static constexpr int kProofJumpCost = 4;
   static constexpr int kProofMoves = 16;
-  static constexpr int kEffortMask = (1 << 30) - 1;
+  // The streak of a pixel that has not moved yet.
+  static constexpr int kFresh = -1;
 
   struct Pixel {
     // The exponent is 0 whenever the next move is a bare step.
     Wide<Complex<Real>, Int> z;
     Complex<Real> offset;
-    // dz per pixel, under z's exponent.
+    // dz per pixel's length in the plane, under z's exponent.
     [[no_unique_address]] std::conditional_t<kDerivative, Complex<Real>, NoDerivative> derivative;
     Count count;
     // Walks since the last jump or failed sprint; past kWalksPerSprint, sprints since the last
@@ -85,13 +88,20 @@ struct SeriesKernel {
 
   HADAL_FN Int start(Pixel& pixel, const Complex<Real>& point) const {
     pixel.z = {complex_zero<Real>(), Int(has_ladder() ? +kZeroExponent : 0)};
-    pixel.offset = point * Real(job.view.pixel_size);
+    pixel.offset = map_cast<Real>(job.view.per_pixel(axes()))(point);
     if constexpr (kDerivative) pixel.derivative = complex_zero<Real>();
     pixel.count = Count(0);
-    pixel.streak = Int(0);
+    pixel.streak = Int(has_ladder() ? +kFresh : 0);
     pixel.effort = Int(0);
     pixel.trap.set(pixel.z, Int(0));
-    return Int(has_ladder() ? +kJump : +kWalk);
+    if (has_ladder()) return Int(+kJump);
+    if (job.view.is_julia()) {
+      pixel.z.mantissa =
+          complex_cast<Real>(job.view.start) + shifted(pixel.offset, Int(job.view.reach_exponent));
+      if constexpr (kDerivative)
+        pixel.derivative.re = Real(shifted(job.view.pixel_size, job.view.reach_exponent));
+    }
+    return Int(+kWalk);
   }
 
   template <int kStage>
@@ -128,12 +138,13 @@ struct SeriesKernel {
                   stage);
   }
 
-  [[nodiscard]] HADAL_FN Complex<Word> position(const Pixel& pixel) const {
-    return leading(pixel.z.mantissa);
-  }
-
-  [[nodiscard]] HADAL_FN Wide<Complex<Word>, Int> derivative(const Pixel& pixel) const {
-    return {leading(pixel.derivative), Int(0)};
+  [[nodiscard]] HADAL_FN Escape<Lanes> escape(const Pixel& pixel) const {
+    Escape<Lanes> last = {
+        {leading(pixel.z.mantissa), Int(0)}, Word(job.ladder.inverse_log_power), Word(0), {}};
+    if (formula().degree() > 2) last.z = normalised(last.z);
+    if constexpr (kDerivative)
+      last.slope = {leading(pixel.derivative) * map_cast<Word>(leading(axes())), Int(0)};
+    return last;
   }
 
  private:
@@ -143,6 +154,12 @@ struct SeriesKernel {
     Word gain_norm;
   };
 
+  [[nodiscard]] HADAL_FN Formula formula() const { return Formula(job.ladder.power); }
+
+  [[nodiscard]] HADAL_FN const LinearMap<Number>& axes() const {
+    return job.view.is_julia() ? job.view.start_axes : job.view.parameter_axes;
+  }
+
   [[nodiscard]] HADAL_FN bool has_ladder() const { return job.ladder.rungs.size > 0; }
 
   [[nodiscard]] HADAL_FN Mask wants_jump(const Pixel& pixel) const {
@@ -150,7 +167,8 @@ struct SeriesKernel {
   }
 
   [[nodiscard]] HADAL_FN Mask has_escaped(const Pixel& pixel) const {
-    return pixel.z.exponent == Int(0) && norm(pixel.z.mantissa) > Word(job.view.escape_norm);
+    // A NaN, which only a caller's array can bring, counts as past the radius.
+    return pixel.z.exponent == Int(0) && !(norm(pixel.z.mantissa) <= Word(job.view.escape_norm));
   }
 
   // An orbit that is past the radius stays past it. So an escape is the first unless the point
@@ -160,16 +178,16 @@ struct SeriesKernel {
     const Word radius_norm(job.view.escape_norm);
     const Complex<Real> z = plain(pixel.z);
     return magnitude(norm(z) - radius_norm) < radius_norm * Word(kRounding) ||
-           norm(z - parameter(pixel)) > Formula::power(radius_norm) * Word(1 - kRounding);
+           norm(z - parameter(pixel)) > formula().power(radius_norm) * Word(1 - kRounding);
   }
 
   [[nodiscard]] HADAL_FN Complex<Real> parameter(const Pixel& pixel) const {
     return complex_cast<Real>(job.view.centre) +
-           shifted(pixel.offset, Int(job.view.reach_exponent));
+           shifted(pixel.offset, Int(job.view.parameter_exponent));
   }
 
   [[nodiscard]] HADAL_FN Real parameter_per_pixel() const {
-    return Real(shifted(job.view.pixel_size, job.view.reach_exponent));
+    return Real(shifted(job.view.pixel_size, job.view.parameter_exponent));
   }
 
   HADAL_FN Int after_effort(Pixel& pixel, int effort) const {
@@ -188,12 +206,11 @@ struct SeriesKernel {
 
   HADAL_FN void step_where(const Mask& moving, Pixel& pixel, const Complex<Real>& c,
                            const Real& dc) const {
-    Complex<Real>& z = pixel.z.mantissa;
-    if constexpr (kDerivative) {
+    const auto stepped = formula().step(pixel.z.mantissa, c);
+    if constexpr (kDerivative)
       pixel.derivative =
-          select(moving, mul_add(Formula::slope(z), pixel.derivative, dc), pixel.derivative);
-    }
-    z = select(moving, Formula::step(z, c), z);
+          select(moving, mul_add(stepped.slope, pixel.derivative, dc), pixel.derivative);
+    pixel.z.mantissa = select(moving, stepped.next, pixel.z.mantissa);
   }
 
   // z runs on past an event while the pixel stops following it, which keeps the test out of the
@@ -207,6 +224,7 @@ struct SeriesKernel {
 
     Complex<Real> z = pixel.z.mantissa;
     auto derivative = pixel.derivative;
+    const Formula rule = formula();
     Int steps(0);
     Mask moving(true);
     HADAL_UNROLL_BY_4
@@ -214,11 +232,12 @@ struct SeriesKernel {
       const Word size = norm(z);
       moving = moving && size <= high;
       if constexpr (kWatchReturns) moving = moving && size >= low;
+      const auto stepped = rule.step(z, c);
       if constexpr (kDerivative) {
-        derivative = mul_add(Formula::slope(z), derivative, dc);
+        derivative = mul_add(stepped.slope, derivative, dc);
         pixel.derivative = select(moving, derivative, pixel.derivative);
       }
-      z = Formula::step(z, c);
+      z = stepped.next;
       pixel.z.mantissa = select(moving, z, pixel.z.mantissa);
       steps = Lanes::count_where(moving, steps);
       if (Lanes::all_stopped(moving, step)) break;
@@ -236,12 +255,14 @@ struct SeriesKernel {
     const Real dc = parameter_per_pixel();
     Complex<Real> z = pixel.z.mantissa;
     auto derivative = pixel.derivative;
+    const Formula rule = formula();
     Word least(job.view.escape_norm);
     HADAL_UNROLL_BY_4
     for (int step = 0; step < kSprintSteps; ++step) {
       if constexpr (kWatchReturns) least = min_of(least, norm(z));
-      if constexpr (kDerivative) derivative = mul_add(Formula::slope(z), derivative, dc);
-      z = Formula::step(z, c);
+      const auto stepped = rule.step(z, c);
+      if constexpr (kDerivative) derivative = mul_add(stepped.slope, derivative, dc);
+      z = stepped.next;
     }
     const Mask clear = norm(z) <= Word(job.view.escape_norm) && least >= Word(job.ladder.jump_norm);
     pixel.z.mantissa = select(clear, z, pixel.z.mantissa);
@@ -288,22 +309,24 @@ struct SeriesKernel {
   template <bool kGain>
   HADAL_FN Landing jump(Pixel& pixel) const {
     const Table<int32_t>& levels = job.ladder.rung_of_level;
-    // The greatest level with |z|^2 < 2^-level.
-    const Int level = Int(-1) - exponent_of(norm(pixel.z.mantissa)) - twice(pixel.z.exponent);
-    const Int bounded = max_of(min_of(level, Int(levels.size - 1)), Int(0));
-    return Lanes::with_rows(job.ladder.rungs, levels, bounded,
-                            [&](const auto& rungs) { return jump_along<kGain>(rungs, pixel); });
+    const auto raised = formula().raise(pixel.z);
+    Int level = max_of(min_of(raised.level, Int(levels.size - 2)), Int(0));
+    if (job.view.is_julia())
+      level = select(pixel.streak == Int(+kFresh), Int(levels.size - 1), level);
+    return Lanes::with_rows(job.ladder.rungs, levels, level, [&](const auto& rungs) {
+      return jump_along<kGain>(rungs, raised, pixel);
+    });
   }
 
   template <bool kGain, class Rows>
-  HADAL_FN Landing jump_along(const Rows& rungs, Pixel& pixel) const {
+  HADAL_FN Landing jump_along(const Rows& rungs, const Raised<Real, Int>& raised,
+                              Pixel& pixel) const {
     using Row = Rung<Number>;
-    const Complex<Real> z = pixel.z.mantissa;
-    const Int scale = twice(pixel.z.exponent) + rungs.get(&Row::level);
-    const Complex<Real> x = shifted(Formula::power(z), scale);
+    constexpr bool kSlopes = kDerivative || kGain;
+    const Int level = rungs.get(&Row::level);
+    const Complex<Real> x = shifted(raised.power.mantissa, raised.power.exponent + level);
     const Complex<Real> tilt = rungs.get(&Row::tilt);
-    const auto landed = evaluate_rung < kDerivative ||
-                        kGain > (rungs, mul_add(tilt, pixel.offset, x), pixel.offset);
+    const auto landed = evaluate_rung<kSlopes>(rungs, mul_add(tilt, pixel.offset, x), pixel.offset);
     const Word landed_norm = norm(landed.value);
 
     const Int exponent = rungs.get(&Row::exponent);
@@ -311,7 +334,9 @@ struct SeriesKernel {
     const Int flatten = select(stays_close, Int(0), exponent);
     if constexpr (kDerivative) {
       const Real dy(job.view.pixel_size);
-      const Complex<Real> dw = shifted(Formula::slope(z) * pixel.derivative, scale) + tilt * dy;
+      const Complex<Real> dw =
+          shifted(raised.slope.mantissa * pixel.derivative, raised.slope.exponent + level) +
+          tilt * dy;
       pixel.derivative = shifted(mul_add(landed.by_w, dw, landed.by_y * dy), flatten);
     }
     pixel.z = {shifted(landed.value, flatten), exponent - flatten};
@@ -325,7 +350,7 @@ struct SeriesKernel {
     }
     if constexpr (kGain) {
       landing.gain_norm =
-          norm(landed.by_w) * norm(x) * Word(Formula::kPower * Formula::kPower) / landed_norm;
+          norm(landed.by_w) * norm(x) * Word(formula().degree() * formula().degree()) / landed_norm;
     }
     return landing;
   }
@@ -342,10 +367,10 @@ struct SeriesKernel {
       const Mask jumping = moving && wants_jump(pixel);
       const Mask stepping = moving && !jumping;
 
-      const Word power_norm = Formula::power(norm(pixel.z.mantissa));
+      const Word power_norm = formula().power(norm(pixel.z.mantissa));
       step_where(stepping, pixel, c, dc);
       Word gain_norm =
-          power_norm * Word(Formula::kPower * Formula::kPower) / norm(pixel.z.mantissa);
+          power_norm * Word(formula().degree() * formula().degree()) / norm(pixel.z.mantissa);
       pixel.count = pixel.count + Count(Lanes::count_where(stepping, Int(0)));
       if (any(jumping)) {
         Pixel jumped = pixel;
@@ -360,7 +385,7 @@ struct SeriesKernel {
       trap.follow(moving, gain_norm);
       trap.budget = trap.budget - select(jumping, Int(kProofJumpCost * kEffortPerProofStep),
                                          Int(+kEffortPerProofStep));
-      trapped = trapped || (moving && trap.closes_at(pixel.z));
+      trapped = trapped || (moving && trap.closes_at(pixel.z, formula().degree()));
     }
     Int stage = next_stage(pixel);
     stage = select(stage >= Int(+kFirstWorkingStage) && trap.budget > Int(0), Int(+kProve), stage);

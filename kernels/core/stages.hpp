@@ -7,8 +7,10 @@
 //   kStages                     one more than its last stage
 //   start(pixel, point)         returns the first stage
 //   advance<kStage>(pixel)      returns the next stage
-//   position(pixel)             z, once it has escaped
-//   derivative(pixel)           dz per pixel, likewise, if kDerivative
+//   next_stage(pixel)           where a pixel that stopped at the limit goes on
+//   escape(pixel)               what measure.hpp needs of one that has escaped
+//   On<Lanes>                   the same kernel on other lanes
+//   waits_on_latency(stage)     whether more lanes at once would make that stage quicker
 #pragma once
 
 #include "kernels/arithmetic/scalar.hpp"
@@ -21,6 +23,9 @@ constexpr int kUnfinished = 1;
 constexpr int kTrapped = 2;
 constexpr int kGlitched = 3;
 constexpr int kFirstWorkingStage = 4;
+
+// A pixel counts its work in units of about 16 bare steps, which wrap around here.
+constexpr int kEffortMask = (1 << 30) - 1;
 
 // Stands in for the derivative in a kernel that was not asked for it.
 struct NoDerivative {};

@@ -4,7 +4,7 @@
 // multiply to L, and whose running products sum to S, its radius is at most r L / (1 - r S / 2). If
 // the orbit has come back to within a relative gap g of the anchor, some r then has
 // g + r L / (1 - r S / 2) <= r exactly when g S / 2 <= (1 - sqrt L)^2, and (1 - L^2)^2 / 16 is less
-// than that right side.
+// than that right side. At power p, a step bends the disc p - 1 times as much.
 #pragma once
 
 #include "kernels/arithmetic/wide.hpp"
@@ -40,9 +40,9 @@ struct Trap {
   }
 
   // An exact return counts too: the computed orbit then repeats for ever, attracting or not.
-  [[nodiscard]] HADAL_FN Mask closes_at(const Position& z) const {
+  [[nodiscard]] HADAL_FN Mask closes_at(const Position& z, int degree) const {
     const Complex<Real> gap = in_units_of(z, anchor.exponent) - anchor.mantissa;
-    const Word spread = gain_sum * Word(+kMargin);
+    const Word spread = gain_sum * Word(kMargin * (degree - 1));
     const Word slack = Word(1) - gain_norm;
     const Word room = slack * slack;
     return (magnitude(gap) == Word(0) && z.exponent == anchor.exponent) ||

@@ -145,6 +145,8 @@ struct Batch {
   HADAL_FN friend Batch neg_mul_add(B a, B b, B c) {
     return HADAL_PARTWISE(Batch, NegMulAdd, a, b, c);
   }
+  HADAL_FN friend Batch times_sign_of(B a, B sign) { return a ^ (sign & Batch(-0.0)); }
+  HADAL_FN friend Batch capped_product(B a, B b) { return a * b; }
   HADAL_FN friend Batch leading(B a) { return a; }
 
   HADAL_FN friend Mask operator==(B a, B b) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "kernels/arithmetic/linear_map.hpp"
 #include "kernels/arithmetic/wide.hpp"
 #include "kernels/cpu/batch.hpp"
 #include "kernels/cpu/split_count.hpp"
@@ -29,6 +30,11 @@ struct BatchVisitor {
   template <class Real>
   HADAL_FN void operator()(Complex<Real>& z) {
     (*this)(z.re), (*this)(z.im);
+  }
+
+  template <class Real>
+  HADAL_FN void operator()(LinearMap<Real>& map) {
+    (*this)(map.across), (*this)(map.up);
   }
 
   template <class Value, class Int>

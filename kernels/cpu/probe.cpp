@@ -1,32 +1,54 @@
 #include "kernels/cpu/probe.hpp"
 
+#include "kernels/core/choose_kernel.hpp"
 #include "kernels/cpu/one_pixel.hpp"
 
 namespace hadal::kernels {
 
-Probe::Probe(const Job<double>& job, std::span<const Point> points)
-    : job_(job), pixels_(points.size()), stages_(points.size()) {
-  const Kernel kernel = {job_};
-  for (size_t index = 0; index < points.size(); ++index)
-    stages_[index] = kernel.start(pixels_[index], points[index]);
+namespace {
+
+template <class Kernel>
+class KernelProbe final : public Probe {
+ public:
+  KernelProbe(const Kernel& kernel, std::span<const Point> points)
+      : kernel_(kernel), pixels_(points.size()), stages_(points.size()) {
+    for (size_t index = 0; index < points.size(); ++index)
+      stages_[index] = kernel.start(pixels_[index], points[index]);
+  }
+
+  Sample<> advance(size_t index, int64_t limit, const std::atomic<bool>& stop) override {
+    Kernel kernel = kernel_;
+    kernel.job.view.limit = limit;
+    typename Kernel::Pixel& pixel = pixels_[index];
+    int& stage = stages_[index];
+    if (stage == kUnfinished && pixel.count < limit) stage = kernel.next_stage(pixel);
+    stage = run_to_end(kernel, pixel, stage, stop);
+
+    Sample<> sample = {};
+    report(kernel, pixel, stage,
+           {&sample.count, &sample.fraction, nullptr, &sample.distance.re, &sample.distance.im}, 0);
+    return sample;
+  }
+
+  [[nodiscard]] int64_t effort(size_t index) const override { return pixels_[index].effort; }
+
+ private:
+  Kernel kernel_;
+  std::vector<typename Kernel::Pixel> pixels_;
+  std::vector<int> stages_;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> make_probe(const Job<double>& job, std::span<const Point> points) {
+  return with_kernel<OneLane<double>, true>(
+      job, [&]<class Kernel>(const Kernel& kernel) -> std::unique_ptr<Probe> {
+        return std::make_unique<KernelProbe<Kernel>>(kernel, points);
+      });
 }
 
-Sample<> Probe::advance(size_t index, int64_t limit, const std::atomic<bool>& stop) {
-  Kernel kernel = {job_};
-  kernel.job.view.limit = limit;
-  Kernel::Pixel& pixel = pixels_[index];
-  int& stage = stages_[index];
-  if (stage == kUnfinished) stage = kernel.next_stage(pixel);
-  stage = run_to_end(kernel, pixel, stage, stop);
-
-  Sample<> sample = {};
-  report(kernel, pixel, stage,
-         {&sample.count, &sample.fraction, nullptr, &sample.distance.re, &sample.distance.im}, 0);
-  return sample;
-}
-
-std::vector<Complex<double>> Probe::slow_stretches(const Job<double>& job, Point point,
-                                                   size_t most) {
+std::vector<Complex<double>> slow_stretches(const Job<double>& job, Point point, size_t most) {
+  using Kernel = SeriesKernel<Mandelbrot, OneLane<double>, false>;
   // Twice the shortest leap, and then a few milliseconds in all.
   constexpr int kFewestSprints = 8;
   constexpr int kMostRounds = 1 << 13;

@@ -23,10 +23,16 @@ class FlushSubnormals {
 
 }  // namespace
 
+bool runs_on_vectors(const AnyJob& job) {
+  const auto* floats = std::get_if<Job<float>>(&job);
+  return std::holds_alternative<Job<double>>(job) ||
+         (floats != nullptr && floats->program.lines.size == 0);
+}
+
 void CpuTarget::run(const AnyJob& job, const Pixels& pixels, const Samples& samples,
                     const std::atomic<bool>& stop) const {
   [[maybe_unused]] const FlushSubnormals flush;
-  (std::holds_alternative<Job<FloatPair>>(job) ? run_scalar : entry)(job, pixels, samples, stop);
+  (runs_on_vectors(job) ? entry : run_scalar)(job, pixels, samples, stop);
 }
 
 std::vector<CpuTarget> cpu_targets() {

@@ -17,7 +17,9 @@ void HADAL_VECTOR_ENTRY(const AnyJob& job, const Pixels& pixels, const Samples& 
     std::make_unique<HWY_NAMESPACE::Wavefront<Kernel>>(kernel, pixels, samples, stop)->run();
   };
   if (const auto* floats = std::get_if<Job<float>>(&job)) {
-    with_kernel<HWY_NAMESPACE::VectorLanes<float, 2>>(*floats, samples.wants_distance(), run);
+    using Lanes = HWY_NAMESPACE::VectorLanes<float, 2>;
+    samples.wants_distance() ? with_series_kernel<Lanes, true>(*floats, run)
+                             : with_series_kernel<Lanes, false>(*floats, run);
   } else if (const auto* doubles = std::get_if<Job<double>>(&job)) {
     with_kernel<HWY_NAMESPACE::VectorLanes<double, 2>>(*doubles, samples.wants_distance(), run);
   }

@@ -46,6 +46,9 @@ HADAL_FN auto gather(Address address) {
     return Complex<Real>{
         each_part<Real>([&](auto a, auto b) { return hn::InterleaveLower(tag, a, b); }, even, odd),
         each_part<Real>([&](auto a, auto b) { return hn::InterleaveUpper(tag, a, b); }, even, odd)};
+  } else if constexpr (std::is_same_v<Field, LinearMap<typename Real::Float>>) {
+    return LinearMap<Real>{gather<Real>([&](int lane) { return &address(lane)->across; }),
+                           gather<Real>([&](int lane) { return &address(lane)->up; })};
   } else if constexpr (std::is_same_v<Field, Complex<float>>) {
     return Complex<Real>{Real::from_lanes([&](int lane) { return address(lane)->re; }),
                          Real::from_lanes([&](int lane) { return address(lane)->im; })};
@@ -128,17 +131,26 @@ struct VectorLanes {
   }
 
   template <class Row>
-  HADAL_FN static auto look_up(const Table<Row>& table, const Int& index) {
-    if (is_shared(index)) return broadcast<Real>(table.rows[hn::GetLane(index.part[0])]);
+  struct Cursor {
+    std::array<const Row*, kWidth> first;
+    HADAL_FN auto operator()(int32_t past) const {
+      return gather<Real>([&](int lane) { return first[lane] + past; });
+    }
+  };
+
+  template <class Row>
+  HADAL_FN static Cursor<Row> cursor(const Table<Row>& table, const Int& index, int32_t stride) {
     const auto indices = index.lanes();
-    return gather<Real>([&](int lane) { return table.rows + indices[lane]; });
+    Cursor<Row> result;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < kWidth; ++lane)
+      result.first[lane] = table.rows + indices[lane] * stride;
+    return result;
   }
 
   template <class Row>
-  HADAL_FN static auto stretch(const Table<Row>& table, const Int& index) {
-    return [rows = table.rows, indices = index.lanes()](int step) {
-      return gather<Real>([&](int lane) { return rows + step + indices[lane]; });
-    };
+  HADAL_FN static ScatteredRows<Real, Row> rows_at(const Table<Row>& table, const Int& index) {
+    return {cursor(table, index, 1).first};
   }
 
   template <class Row, class Use>
@@ -155,11 +167,6 @@ struct VectorLanes {
       scattered.rows[lane] = table.rows + row;
     }
     return differences == 0 ? use(SharedRow<Real, Row>{table.rows + first}) : use(scattered);
-  }
-
- private:
-  HADAL_FN static bool is_shared(const Int& index) {
-    return !any(!(index == Int(hn::GetLane(index.part[0]))));
   }
 };
 

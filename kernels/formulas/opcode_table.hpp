@@ -17,7 +17,7 @@ struct Operation {
   bool neg_y = false;
   Kind kind = Kind::kNone;
   // A fold needs each part of the reference to its own last bit, which arithmetic on a rounded
-  // point does not give. After any, this names the step's row that holds the operand.
+  // point does not give. So this names the step's row that holds the operand.
   int16_t operand_row = 0;
   // Single precision is part of the formula's definition.
   float cosine = 1;

@@ -7,7 +7,7 @@
 #include <variant>
 
 #include "kernels/core/choose_kernel.hpp"
-#include "kernels/cpu/with_fma.hpp"
+#include "kernels/cpu/one_pixel.hpp"
 #include "kernels/gpu/device.hpp"
 
 namespace hadal::kernels {
@@ -16,15 +16,14 @@ namespace {
 template <class Body>
 void run_grid(int32_t threads, const Body& body) {
   const int32_t padded = divided_up(threads, kBlockThreads) * kBlockThreads;
-  with_fma([&] {
-    for (int32_t thread = padded - 1; thread >= 0; --thread) body(thread);
-  });
+  for (int32_t thread = padded - 1; thread >= 0; --thread) body(thread);
 }
 
 template <class Number>
 void run_launch(const Job<Number>& job, const Launch& launch) {
   with_kernel<OneLane<Number>>(job, launch.samples.wants_distance(), [&](const auto& kernel) {
-    run_grid(launch.threads, [&](int32_t thread) { run_thread(kernel, launch, thread); });
+    run_grid(launch.threads,
+             [&](int32_t thread) { run_thread<RunOnHost>(kernel, launch, thread); });
   });
 }
 
@@ -48,7 +47,8 @@ class HostStream final : public Stream {
 
   void launch(const PlainLaunch& launch) override {
     enqueue_timed([=] {
-      run_grid(launch.pixels.count, [&](int32_t thread) { run_plain_thread(launch, thread); });
+      run_grid(launch.pixels.count,
+               [&](int32_t thread) { with_fma([&] { run_plain_thread(launch, thread); }); });
     });
   }
 

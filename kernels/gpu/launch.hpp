@@ -68,7 +68,15 @@ HADAL_FN int32_t take_next(int32_t* counter) {
 #endif
 }
 
-template <class Kernel>
+struct RunInPlace {
+  template <class Kernel>
+  HADAL_FN int operator()(const Kernel& kernel, typename Kernel::Pixel& pixel, int stage,
+                          int rounds) const {
+    return run_rounds(kernel, pixel, stage, rounds);
+  }
+};
+
+template <class Run = RunInPlace, class Kernel>
 HADAL_FN void run_thread(const Kernel& kernel, const Launch& launch, int32_t thread) {
   if (thread >= launch.threads) return;
   const bool fresh = launch.resumed == nullptr;
@@ -84,7 +92,7 @@ HADAL_FN void run_thread(const Kernel& kernel, const Launch& launch, int32_t thr
     pixel = saved.pixel;
     stage = saved.stage;
   }
-  stage = run_rounds(kernel, pixel, stage, launch.rounds);
+  stage = Run()(kernel, pixel, stage, launch.rounds);
   if (stage < kFirstWorkingStage) return report(kernel, pixel, stage, launch.samples, index);
   saved = {pixel, stage};
   launch.survivors[take_next(launch.survivor_count)] = index;

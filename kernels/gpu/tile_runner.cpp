@@ -1,6 +1,7 @@
 #include "kernels/gpu/tile_runner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 #include <variant>
 
@@ -12,10 +13,20 @@ namespace {
 // Display watchdogs fire at two seconds and Ctrl-C is due in one. This leaves a factor of twenty
 // for divergence and other streams, and is still thousands of times the cost of a launch.
 constexpr double kLaunchSeconds = 0.05;
-// A sprint or a cruise, with the derivative.
+// A sprint of z^2 + c, with the derivative.
 constexpr double kOperationsPerRound = 1000;
 // A float pair's multiply-add is 15 float operations.
 constexpr double kFloatPairSlowdown = 15;
+
+// A round's work against z^2 + c's. The perturbation kernel's four stages take about three sprints'
+// worth for each operation of a line, or each row of a polynomial's step.
+template <class Number>
+double formula_weight(const Job<Number>& job) {
+  constexpr double kSprintsPerOperation = 3;
+  const Program<Number>& program = job.program;
+  if (program.lines.size == 0) return 2 * std::log2(job.ladder.power) - 1;
+  return kSprintsPerOperation * (program.operations.size + job.orbits.rows_per_step);
+}
 
 size_t saved_bytes(const AnyJob& job, bool derivative) {
   const auto size = []<class Kernel>(const Kernel&) { return sizeof(SavedPixel<Kernel>); };
@@ -52,6 +63,7 @@ int32_t rounds_per_launch(const DeviceInfo& device, const AnyJob& job, int32_t t
   double rate = device.float_rate;
   if (std::holds_alternative<Job<double>>(job)) rate /= device.double_slowdown;
   if (std::holds_alternative<Job<FloatPair>>(job)) rate /= kFloatPairSlowdown;
+  rate /= std::visit([](const auto& typed) { return formula_weight(typed); }, job);
   const double rounds =
       kLaunchSeconds * rate / (kOperationsPerRound * std::max(threads, device.resident_threads));
   return static_cast<int32_t>(std::clamp(rounds, 1.0, 1e9));

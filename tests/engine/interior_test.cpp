@@ -65,15 +65,17 @@ TEST_CASE("Raising a probe's limit continues its pixels", "[engine]") {
   engine::Reporter reporter(nullptr);
   engine::Place place(scene, reporter);
   const std::vector<kernels::Point> points = {{1, 2}};
-  kernels::Probe in_stages(place.job(Method::kDirect, Precision::kDouble, 0), points);
-  kernels::Probe at_once(place.job(Method::kDirect, Precision::kDouble, 0), points);
-  CHECK(in_stages.advance(0, 2000, false).count == kernels::kCountUnfinished);
-  const int64_t effort_so_far = in_stages.effort(0);
+  const auto in_stages =
+      kernels::make_probe(place.job(Method::kDirect, Precision::kDouble, 0), points);
+  const auto at_once =
+      kernels::make_probe(place.job(Method::kDirect, Precision::kDouble, 0), points);
+  CHECK(in_stages->advance(0, 2000, false).count == kernels::kCountUnfinished);
+  const int64_t effort_so_far = in_stages->effort(0);
   // pi / 0.001, and a few steps more to reach the radius.
-  CHECK(std::abs(in_stages.advance(0, 10000, false).count - 3142) < 10);
-  at_once.advance(0, 10000, false);
+  CHECK(std::abs(in_stages->advance(0, 10000, false).count - 3142) < 10);
+  at_once->advance(0, 10000, false);
   CHECK(effort_so_far > 0);
-  CHECK(in_stages.effort(0) == at_once.effort(0));
+  CHECK(in_stages->effort(0) == at_once->effort(0));
 }
 
 }  // namespace hadal::test

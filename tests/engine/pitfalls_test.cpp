@@ -51,10 +51,12 @@ TEST_CASE("A count past 2^32 survives every lane type", "[pitfalls]") {
   kernels::Rung<double> rung = {};
   rung.length = 5'000'000'000;
   rung.terms[0] = {26, 0};
-  const int32_t only = 0;
+  const std::array<int32_t, 2> levels = {};
   kernels::Job<double> job = {};
-  job.view = {{1, 0}, -100, 1, 625.0 * 625, 1 / std::log2(625.0 * 625), 6'000'000'000};
-  job.ladder = {{&rung, 1}, {&only, 1}, 1e-3};
+  job.view.centre = {1, 0};
+  job.view.escape_norm = 625.0 * 625;
+  job.view.limit = 6'000'000'000;
+  job.ladder = {.rungs = {&rung, 1}, .rung_of_level = {levels.data(), 2}, .jump_norm = 1e-3};
   for (const Precision precision : {Precision::kFloat, Precision::kFloatPair, Precision::kDouble}) {
     for (const auto& target : kernels::cpu_targets()) {
       engine::SampleBuffer buffer(1, {});

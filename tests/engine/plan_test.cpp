@@ -37,11 +37,13 @@ struct Situation {
       if (gpus.empty()) throw kernels::DeviceError("no driver");
       return gpus;
     };
-    const auto shift = [&](Method /*method*/, Precision precision) {
+    const auto shift = [&](Precision precision) {
       return std::ldexp(double_shift, 53 - engine::digits_of(precision));
     };
-    return engine::make_plan(scene, {[&] { return longest_rung; }, [&](Method) { return steps; },
-                                     [&] { return longest_rung; }, shift, find_gpus, 1e10});
+    return engine::make_plan(
+        scene,
+        {[&] { return longest_rung; }, [&](Method) { return steps; }, [&] { return longest_rung; },
+         shift, [&](Method, Precision precision) { return shift(precision); }, find_gpus, 1e10});
   }
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 ExactSample exact_at(const std::string& re, const std::string& im, const std::string& zoom,
                      int64_t limit, double radius = 625, kernels::Point point = {0, 0}) {
-  return ExactIterator({re, im, zoom, 4, 4}, radius, limit).iterate(point, false);
+  return ExactIterator({re, im, zoom, 4, 4}, {radius}, limit).iterate(point, false);
 }
 
 }  // namespace
@@ -49,8 +49,8 @@ TEST_CASE("The oracle resolves a pixel past the tip at 1e400", "[perturbation]")
 TEST_CASE("A trap is found inside the cardioid and never outside the set", "[perturbation]") {
   std::mt19937 random(4);
   std::uniform_real_distribution<double> uniform(0, 1);
-  const ExactIterator with_traps({"0", "0", "1", 4, 4}, 625, 20000);
-  const ExactIterator without({"0", "0", "1", 4, 4}, 625, 20000, false);
+  const ExactIterator with_traps({"0", "0", "1", 4, 4}, {625}, 20000);
+  const ExactIterator without({"0", "0", "1", 4, 4}, {625}, 20000, false);
   for (int trial = 0; trial < 60; ++trial) {
     const auto point = [](std::complex<double> multiplier) {
       const auto c = multiplier / 2.0 - multiplier * multiplier / 4.0;

@@ -2,8 +2,9 @@
 
 #include <random>
 
-#include "perturbation/big_float.hpp"
+#include "perturbation/digit_orbit.hpp"
 #include "perturbation/ladder_tables.hpp"
+#include "perturbation/limb_orbit.hpp"
 #include "perturbation/limbs.hpp"
 #include "tests/support/minibrots.hpp"
 #include "tests/support/scenes.hpp"
@@ -28,11 +29,46 @@ TEST_CASE("The high half of a square is short by at most its length", "[perturba
   }
 }
 
+TEST_CASE("Digits and limbs square as MPFR does, even where every digit is extreme",
+          "[perturbation]") {
+  std::mt19937_64 random(9);
+  Crew crew(2);
+  for (const int64_t bits : {80, 200, 1300, 1700, 6500, 6900, 12000}) {
+    // 0.0111...1 and 0.1000...0 repeated at each width that a digit may have, and then anything.
+    for (const int width : {27, 28, 29, 30, 0}) {
+      BigComplex z = big_complex(2 * bits);
+      for (int64_t place = width; place < bits + 64; place += std::max(width, 1)) {
+        for (BigFloat* part : {&z.re, &z.im}) {
+          BigFloat bit = big_float(64);
+          mpfr_set_si_2exp(
+              raw(bit), width > 0 ? 1 - (1L << (width - 1)) : static_cast<long>(random() % 3) - 1,
+              -place, MPFR_RNDN);
+          mpfr_add(raw(*part), raw(*part), raw(bit), MPFR_RNDN);
+        }
+      }
+      const BigComplex c = big_complex(2 * bits, "-0.3", "0.7");
+      BigComplex expected = z;
+      BigComplex spare = z;
+      square(expected, spare);
+      add(expected, expected, c);
+      const auto check = [&](auto orbit) {
+        orbit.step(bits, crew);
+        subtract(spare, orbit.value(), expected);
+        CHECK(rounded(spare).exponent < 10 - bits);
+        CHECK((orbit.rounded() - rounded(expected)).exponent < rounded(expected).exponent - 50);
+      };
+      check(LimbOrbit(z, c, bits));
+      if (DigitOrbit::suits(bits)) check(DigitOrbit(z, c, bits));
+    }
+  }
+}
+
 TEST_CASE("The fast reference follows the plain MPFR loop", "[perturbation]") {
   const test::Minibrot minibrot = test::random_minibrot(0, 3);
   const Scene scene =
       GENERATE_REF(test::view_of(minibrot, -minibrot.log10_size, 64, 36, 9, 5),
                    test::example("star-e454"), test::scene_at("1e-2510", "-1", "1e2500", 7000),
+                   test::scene_at("1e-4010", "1", "1e4000", 11000),
                    test::scene_at("-1.9999991175", "1e-400", "3e399", 2000));
   const Viewport viewport = engine::viewport_of(scene);
   const int64_t bits = 256 - viewport.reach_exponent();
@@ -46,7 +82,7 @@ TEST_CASE("The fast reference follows the plain MPFR loop", "[perturbation]") {
   // Until the view's own width has grown to the orbit's size.
   while (reference.growth().exponent + viewport.reach_exponent() < 0 &&
          reference.z().exponent < 2 && reference.index() < 20000) {
-    const WideComplex expected = from_parts(rounded(raw(x)), rounded(raw(y)));
+    const WideComplex expected = joined({rounded(raw(x)), rounded(raw(y))});
     const int32_t allowed = std::max(expected.exponent - 50,
                                      reference.growth().exponent + viewport.reach_exponent() - 50);
     if ((reference.z() - expected).exponent > allowed)
@@ -67,8 +103,9 @@ TEST_CASE("The ladder's size follows the zoom and not the iterations", "[perturb
   LadderBuilder builder(viewport);
   builder.build_to(1'000'000'000);
   CHECK(builder.is_complete());
-  CHECK(builder.rungs().back().length > 314000);
-  CHECK(std::ssize(builder.rungs()) <= -viewport.reach_exponent());
+  const auto rungs = std::move(builder).finish();
+  CHECK(rungs.back().length > 314000);
+  CHECK(std::ssize(rungs) <= -viewport.reach_exponent());
 }
 
 // A rung that lands where delta is far smaller than Z rounds away what tells pixels apart.
@@ -76,22 +113,22 @@ TEST_CASE("Every rung lands where delta is nearly as large as Z", "[perturbation
   const test::Minibrot minibrot = test::random_minibrot(GENERATE(range(0, 6)), 4);
   LadderBuilder builder(engine::viewport_of(test::view_of(minibrot, -minibrot.log10_size, 64, 36)));
   builder.build_to(1'000'000);
-  REQUIRE(builder.rungs().size() > 10);
-  CHECK(builder.rungs().back().length == minibrot.period);
-  for (const SavedRung& rung : builder.rungs())
-    CHECK(rung.series.scale().exponent - rung.z.exponent > -13);
+  const auto rungs = std::move(builder).finish();
+  REQUIRE(rungs.size() > 10);
+  CHECK(rungs.back().length == minibrot.period);
+  for (const SavedRung& rung : rungs) CHECK(rung.series.scale().exponent - rung.z.exponent > -13);
 }
 
 TEST_CASE("The reference proves a view inside the set, and no view at a parabolic gap",
           "[perturbation]") {
   LadderBuilder inside({"-0.1", "0.1", "1e50", 64, 36});
   inside.build_to(1'000'000'000);
-  CHECK(inside.reference().view_is_trapped());
+  CHECK(inside.reference().settling().view_is_trapped());
   CHECK(inside.reference().index() < 100);
 
   LadderBuilder gap({"0.2500000001", "0", "1e30", 64, 36});
   gap.build_to(1'000'000'000);
-  CHECK_FALSE(gap.reference().centre_is_trapped());
+  CHECK_FALSE(gap.reference().settling().centre_is_trapped());
 }
 
 }  // namespace hadal::perturbation

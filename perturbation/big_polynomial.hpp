@@ -1,0 +1,37 @@
+// A polynomial in z at one value of the parameter, in MPFR.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "perturbation/big_complex.hpp"
+#include "perturbation/formula.hpp"
+
+namespace hadal::perturbation {
+
+// Coefficients from the constant up. There is always at least one.
+using BigPolynomial = std::vector<BigComplex>;
+
+// As precise as the parameter.
+BigPolynomial polynomial_at(std::span<const Term> terms, const BigComplex& parameter);
+
+// The slope of that by the parameter, which is the same for every value of it.
+std::vector<WideComplex> parameter_slopes(std::span<const Term> terms);
+
+// Writes the value at z, and the derivative.
+void evaluate(const BigPolynomial& polynomial, const BigComplex& z, BigComplex& value,
+              BigComplex& slope, BigComplex& spare);
+
+// The derivative, as lead z^zeros times the product of (z - root).
+struct CriticalPoints {
+  explicit CriticalPoints(const BigPolynomial& polynomial);
+
+  // The highest power by which the polynomial draws nearby points together.
+  [[nodiscard]] int order() const;
+
+  WideComplex lead = kWideZero;
+  int zeros = 0;
+  std::vector<BigComplex> roots;
+};
+
+}  // namespace hadal::perturbation

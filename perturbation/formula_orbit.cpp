@@ -1,0 +1,131 @@
+#include "perturbation/formula_orbit.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hadal::perturbation {
+
+using kernels::Operation;
+
+struct FormulaOrbit::Algebra {
+  FormulaOrbit& orbit;
+
+  void fold(Operand& z, const Operation& operation) const {
+    if (operation.abs_x || operation.abs_y) {
+      const WideParts operand = rounded_parts(z.value);
+      if (operation.operand_row > 0) orbit.tangent_.fold_operands.push_back(operand);
+      if (operation.abs_x) narrow_room(operand.re, z.slope);
+      if (operation.abs_y) narrow_room(operand.im, z.slope);
+    }
+    const auto turn_part = [&](bool absolute, bool negated, BigFloat& part,
+                               double Complex::*member) {
+      if ((absolute && mpfr_sgn(raw(part)) < 0) == negated) return;
+      mpfr_neg(raw(part), raw(part), MPFR_RNDN);
+      z.slope.mantissa.across.*member *= -1;
+      z.slope.mantissa.up.*member *= -1;
+    };
+    turn_part(operation.abs_x, operation.neg_x, z.value.re, &Complex::re);
+    turn_part(operation.abs_y, operation.neg_y, z.value.im, &Complex::im);
+  }
+
+  void square(Operand& z) const {
+    z.slope = twice(perturbation::rounded(z.value)) * z.slope;
+    perturbation::square(z.value, orbit.spare_);
+  }
+
+  static void copy(Operand& to, const Operand& from) {
+    assign(to.value, from.value);
+    to.slope = from.slope;
+  }
+
+  void multiply(Operand& z, const Operand& other) const {
+    z.slope =
+        perturbation::rounded(other.value) * z.slope + perturbation::rounded(z.value) * other.slope;
+    perturbation::multiply(z.value, other.value, orbit.spare_);
+  }
+
+  void rotate(Operand& z, const Operation& operation) const {
+    const WideComplex turn = {{operation.cosine, operation.sine}, 0};
+    z.slope = turn * z.slope;
+    assign(orbit.other_spare_, turn);
+    perturbation::multiply(z.value, orbit.other_spare_, orbit.spare_);
+  }
+
+  // Half of what the first order allows leaves room for the rest.
+  void narrow_room(const WideReal& part, const WideMap& slope) const {
+    WideReal& room = orbit.tangent_.fold_room;
+    room = lesser(
+        room, quotient({std::abs(part.mantissa), part.exponent}, twice(greatest_stretch(slope))));
+  }
+};
+
+FormulaOrbit::FormulaOrbit(Formula formula, BigComplex parameter, const BigComplex& z, int line)
+    : formula_(std::move(formula)),
+      parameter_(std::move(parameter)),
+      polynomial_(polynomial_at(formula_.terms, parameter_)),
+      parameter_slopes_(parameter_slopes(formula_.terms)),
+      z_{big_complex(precision_of(parameter_)), {}},
+      stored_(z_),
+      spare_(z_.value),
+      other_spare_(z_.value),
+      parts_(rounded_parts(z)),
+      line_(line),
+      degree_(formula_.lines.back().degree) {
+  assign(z_.value, z);
+  for (size_t k = 2; k < polynomial_.size(); ++k) {
+    bend_sizes_.push_back(absolute(perturbation::rounded(polynomial_[k])) *
+                          WideReal{static_cast<double>(k * (k - 1)), 0});
+  }
+}
+
+void FormulaOrbit::step(int64_t fraction_bits) {
+  const int64_t whole_limbs = (fraction_bits / GMP_NUMB_BITS + 1) * GMP_NUMB_BITS;
+  if (whole_limbs != precision_of(z_.value)) {
+    for (BigComplex* value : {&z_.value, &stored_.value, &spare_, &other_spare_})
+      set_precision(*value, whole_limbs);
+  }
+  step();
+}
+
+void FormulaOrbit::step() {
+  const kernels::Line& line = formula_.lines[line_];
+  size_before_ = absolute(rounded());
+  tangent_.fold_room = kWideInfinity;
+  tangent_.fold_operands.clear();
+  if (formula_.is_polynomial()) {
+    step_polynomial();
+  } else {
+    z_.slope = kWideIdentity;
+    run_line(formula_.operations.data(), line, Algebra{*this}, z_, stored_);
+    add(z_.value, z_.value, parameter_);
+    tangent_.by_z = z_.slope;
+  }
+  parts_ = rounded_parts(z_.value);
+  degree_ = line.degree;
+  line_ = (line_ + 1) % formula_.cycle();
+}
+
+void FormulaOrbit::step_polynomial() {
+  const WideComplex z = rounded();
+  tangent_.by_parameter = tangent_.by_both = kWideZero;
+  for (auto slope = parameter_slopes_.rbegin(); slope != parameter_slopes_.rend(); ++slope) {
+    tangent_.by_both = times(tangent_.by_both, z) + tangent_.by_parameter;
+    tangent_.by_parameter = times(tangent_.by_parameter, z) + *slope;
+  }
+  evaluate(polynomial_, z_.value, stored_.value, other_spare_, spare_);
+  assign(z_.value, stored_.value);
+  tangent_.by_z = perturbation::rounded(other_spare_) * kWideIdentity;
+}
+
+WideReal FormulaOrbit::stretch_within(const WideReal& radius) const {
+  if (formula_.is_polynomial())
+    return greatest_stretch(tangent_.by_z) + radius * sum_at(bend_sizes_, size_before_ + radius);
+  // A fold takes no two points farther apart. A turn in single precision may, by 2^-24, and the
+  // rest of the line raises that to its degree at most.
+  const auto turns =
+      std::ranges::count(formula_.operations, Operation::Kind::kRotate, &Operation::kind);
+  const double excess = static_cast<double>(turns * degree_) * kernels::power_of_two(-23);
+  return power_stretch(size_before_ + radius, degree_) * WideReal{1 + excess, 0};
+}
+
+}  // namespace hadal::perturbation

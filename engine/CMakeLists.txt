@@ -20,7 +20,7 @@ set_target_properties(hadal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # What the command and the tests link: the same, with its insides and the checks.
-file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp volume/*.cpp)
 add_library(hadal_engine STATIC ${sources})
 set_target_properties(hadal_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(hadal_engine PRIVATE -O1)

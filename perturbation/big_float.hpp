@@ -23,6 +23,19 @@ inline BigFloat big_float(int64_t bits, const std::string& decimal = "0") {
   return x;
 }
 
+// With the digits that it takes to read the same number back.
+inline std::string decimal_of(const BigFloat& value) {
+  if (mpfr_zero_p(raw(value))) return "0";
+  char* printed = nullptr;
+  mpfr_asprintf(&printed, "%Re", raw(value));
+  std::string text = printed;
+  mpfr_free_str(printed);
+  const size_t exponent = text.find('e');
+  const size_t digits_end =
+      text.find_last_not_of('.', text.find_last_not_of('0', exponent - 1)) + 1;
+  return text.substr(0, digits_end) + (text.ends_with("e+00") ? "" : text.substr(exponent));
+}
+
 inline kernels::WideReal rounded(mpfr_srcptr x) {
   long exponent = 0;
   const double mantissa = mpfr_get_d_2exp(&exponent, x, MPFR_RNDN);

@@ -25,7 +25,7 @@ endif()
 
 # Sanitized kernels run a hundred times slower.
 set(except $<$<BOOL:${HADAL_SANITIZE}>:~[slow]>)
-foreach(group kernels perturbation precision pitfalls engine command gpu)
+foreach(group kernels perturbation precision pitfalls formulas engine command gpu)
   add_test(NAME ${group} COMMAND hadal_tests [${group}]${except})
   set_tests_properties(${group} PROPERTIES TIMEOUT 600)
 endforeach()

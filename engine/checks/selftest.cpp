@@ -91,6 +91,12 @@ class Tester {
 
 }  // namespace
 
+bool is_same_as_scalar(const kernels::CpuTarget& target, Method method, Precision precision) {
+  return target.double_lanes > 1 &&
+         (precision == Precision::kFloatPair ||
+          (precision == Precision::kFloat && method == Method::kPerturbation));
+}
+
 void selftest(const Machine& machine, Control* control,
               const std::function<void(const SelftestRow&)>& report) {
   Tester tester(control);
@@ -98,9 +104,8 @@ void selftest(const Machine& machine, Control* control,
     for (const Method method : {Method::kDirect, Method::kPerturbation, Method::kSeries}) {
       for (const Precision precision :
            {Precision::kFloat, Precision::kFloatPair, Precision::kDouble}) {
-        const bool same_as_scalar = precision == Precision::kFloatPair && subject.cpu_target &&
-                                    subject.cpu_target->double_lanes > 1;
-        if (!same_as_scalar) report(tester.test(subject, method, precision));
+        if (!subject.cpu_target || !is_same_as_scalar(*subject.cpu_target, method, precision))
+          report(tester.test(subject, method, precision));
       }
     }
   }

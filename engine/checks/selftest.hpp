@@ -25,4 +25,7 @@ struct SelftestRow {
 void selftest(const Machine& machine, Control* control,
               const std::function<void(const SelftestRow&)>& report);
 
+// Whether the target would hand every such job to the scalar one.
+bool is_same_as_scalar(const kernels::CpuTarget& target, Method method, Precision precision);
+
 }  // namespace hadal::engine

@@ -38,7 +38,7 @@ Frame::Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides ov
       cpu_target_(overrides_.cpu_target.value_or(kernels::cpu_targets().front())),
       place_(scene_, reporter),
       plan_(make_plan(scene_, evidence(), overrides_.allow_unresolved)) {
-  if (plan_.precision == Precision::kFloat) {
+  if (plan_.precision == Precision::kFloat && !overrides_.allow_unresolved) {
     reporter_.warn(fmt::format(
         "float is coarse: a pixel may hold the value of a point up to {:.2g} pixels from its own",
         plan_.error_bound));
@@ -122,7 +122,8 @@ std::unique_ptr<PixelSource> Frame::make_source(Method method, Precision precisi
   if (method == Method::kSeries) job.spirals = spirals_of(spirals_);
   const JobTables tables = in_precision(job, precision);
   if (!source_) on_one_lane_ = !runs_on_vectors(tables.job);
-  const int64_t pixels = int64_t{scene_.width} * scene_.height;
+  const int64_t pixels =
+      demand_.pixels > 0 ? demand_.pixels : int64_t{scene_.width} * scene_.height;
   return devices.empty() ? cpu_source(tables, cpu_target_, pixels)
                          : gpu_source(tables, devices, demand_.contents, pixels);
 }
@@ -139,10 +140,14 @@ void Frame::compute(const kernels::Pixels& pixels, const kernels::Samples& sampl
     for (int32_t index = 0; index < pixels.count; ++index)
       store(samples, index, kernels::no_escape(kernels::kTrapped));
   } else {
-    source_->compute(pixels, samples, reporter_.stop());
+    compute_uncured(pixels, samples);
     cure(0, pixels, samples);
   }
   tally(pixels.count, samples);
+}
+
+void Frame::compute_uncured(const kernels::Pixels& pixels, const kernels::Samples& samples) {
+  source_->compute(pixels, samples, reporter_.stop());
 }
 
 void Frame::cure(size_t path, const kernels::Pixels& pixels, const kernels::Samples& samples) {

@@ -32,6 +32,8 @@ struct Overrides {
 struct Demand {
   Contents contents;
   bool colours = false;
+  // How many in all, if not the scene's own.
+  int64_t pixels = 0;
 };
 
 class Frame {
@@ -50,6 +52,11 @@ class Frame {
 
   // Computes pixels and redoes the flagged ones on safer paths. Several threads may call at once.
   void compute(const kernels::Pixels& pixels, const kernels::Samples& samples);
+
+  // The first path alone, which is all that can run in a GPU's memory. In a view that is all
+  // interior, its values mean nothing.
+  void compute_uncured(const kernels::Pixels& pixels, const kernels::Samples& samples);
+  [[nodiscard]] bool is_all_interior() const { return all_interior_; }
 
   // All but the timing of the pixels, for those computed so far.
   [[nodiscard]] Stats stats() const;

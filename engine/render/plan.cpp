@@ -55,14 +55,6 @@ double direct_shift(const perturbation::Viewport& viewport, Precision precision)
                   viewport.crowding());
 }
 
-// The perturbation kernel takes the step past the radius with an exponent of its own.
-bool fits_float_range(const Scene& scene) {
-  const perturbation::Viewport viewport = viewport_of(scene);
-  return std::pow(scene.escape_radius, has_ladder(scene) ? viewport.formula.degree() : 2) +
-             farthest_value(viewport) <=
-         1.5 * kLargestFloatStep;
-}
-
 double allowed_shift(Precision precision) {
   return precision == Precision::kFloat ? kCoarsestFloatShift : kPromisedShift;
 }
@@ -98,12 +90,7 @@ void refuse_without_reference(const Scene& scene, bool allow_unresolved) {
 kernels::Devices chosen_gpus(const Scene& scene, const Evidence& evidence) {
   const kernels::Devices all = evidence.find_gpus();
   kernels::Devices chosen;
-  for (const int number : scene.devices) {
-    if (number < 0 || number >= std::ssize(all))
-      throw InputError(fmt::format("devices: there is no GPU {}; they are numbered 0 to {}", number,
-                                   all.size() - 1));
-    chosen.push_back(all[number]);
-  }
+  for (const int number : scene.devices) chosen.push_back(numbered_gpu(all, number, "devices"));
   if (scene.devices.empty()) chosen = all;
   const auto too_old = [](const auto& device) {
     return device->info().architecture > 0 && device->info().architecture < kOldestArchitecture;
@@ -221,6 +208,21 @@ class Planner {
 };
 
 }  // namespace
+
+// The perturbation kernel takes the step past the radius with an exponent of its own.
+bool fits_float_range(const Scene& scene) {
+  const perturbation::Viewport viewport = viewport_of(scene);
+  return std::pow(scene.escape_radius, has_ladder(scene) ? viewport.formula.degree() : 2) +
+             farthest_value(viewport) <=
+         1.5 * kLargestFloatStep;
+}
+
+std::shared_ptr<kernels::Device> numbered_gpu(const kernels::Devices& all, int number,
+                                              std::string_view key) {
+  if (number >= 0 && number < std::ssize(all)) return all[number];
+  throw InputError(fmt::format("{}: there is no GPU {}; they are numbered 0 to {}", key, number,
+                               all.size() - 1));
+}
 
 Method survey_method(const Scene& scene) {
   const bool shallow = direct_shift(viewport_of(scene), Precision::kDouble) <= kPromisedShift;

@@ -33,6 +33,12 @@ struct Evidence {
   double cpu_steps_per_second;
 };
 
+bool fits_float_range(const Scene& scene);
+
+// Throws an InputError that names `key` if there is no such GPU.
+std::shared_ptr<kernels::Device> numbered_gpu(const kernels::Devices& all, int number,
+                                              std::string_view key);
+
 // What a survey of the scene runs, in double.
 Method survey_method(const Scene& scene);
 

@@ -1,6 +1,7 @@
 // The engine's side of a Control.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,11 @@ namespace hadal::engine {
 
 class Reporter {
  public:
-  explicit Reporter(Control* control) : control_(control != nullptr ? *control : unwatched_) {}
+  // A part of a larger job leaves the progress to that.
+  enum Progress { kWithProgress, kNoProgress };
+
+  explicit Reporter(Control* control, Progress progress = kWithProgress)
+      : control_(control != nullptr ? *control : unwatched_), progress_(progress) {}
 
   [[nodiscard]] const std::atomic<bool>& stop() const { return control_.stop; }
 
@@ -19,11 +24,13 @@ class Reporter {
   }
 
   void progress(Phase phase, double share) const {
+    if (progress_ == kNoProgress) return;
     control_.progress = share;
     control_.phase = phase;
   }
 
   void warn(const std::string& warning) {
+    if (std::ranges::count(warnings_, warning) > 0) return;
     warnings_.push_back(warning);
     if (control_.on_warning) control_.on_warning(warning);
   }
@@ -33,6 +40,7 @@ class Reporter {
  private:
   Control unwatched_;
   Control& control_;
+  Progress progress_;
   std::vector<std::string> warnings_;
 };
 

@@ -17,8 +17,6 @@ namespace {
 
 // The reference's whole part is one limb, which must hold C^2.
 constexpr double kFarthestCentre = 1e9;
-// Exponents have 29 bits, and the series squares a pixel's size. A number this deep takes 4 MB.
-constexpr double kDeepestZoomDigits = 1e7;
 // With these, |z|^2 one step past the radius fits a double.
 constexpr double kWidestZoomDigits = -30;
 constexpr double kLargestRadius = 1e30;

@@ -9,6 +9,8 @@ namespace hadal::engine {
 
 // Counts in float lanes have 60 bits.
 constexpr int64_t kMostIterations = 1'000'000'000'000'000'000;
+// Exponents have 29 bits, and the series squares a pixel's size. A number this deep takes 4 MB.
+constexpr double kDeepestZoomDigits = 1e7;
 // Sixteen rows, an EXR block, of a picture this wide take 100 MB.
 constexpr int32_t kLongestSide = 1 << 18;
 // An EXR this large fills 150 GB; more is likelier a slip than a print.

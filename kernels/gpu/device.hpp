@@ -44,7 +44,7 @@ class Stream {
  public:
   virtual ~Stream() = default;
   virtual void upload(void* to_device, const void* from, size_t bytes) = 0;
-  virtual void download(void* to_pinned, const void* from_device, size_t bytes) = 0;
+  virtual void download(void* to_host, const void* from_device, size_t bytes) = 0;
   virtual void zero(void* on_device, size_t bytes) = 0;
   virtual void launch(const AnyJob& job, const Launch& launch) = 0;
   virtual void launch(const PlainLaunch& launch) = 0;

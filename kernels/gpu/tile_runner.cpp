@@ -83,12 +83,15 @@ TileRunner::TileRunner(Device& device, const AnyJob& job, TileContents contents,
       stream_(device.open_stream()) {}
 
 void TileRunner::run(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop) {
+  if (pixels.on_device) return launch_until_done(pixels, samples, stop);
   Pixels on_device = pixels;
   if (pixels.list != nullptr) {
-    stream_->upload(points_.get(), pixels.list, pixels.count * sizeof(Point));
-    on_device.list = static_cast<const Point*>(points_.get());
+    stream_->upload(points_.get(), pixels.list, pixels.count * pixels.bytes_per_point());
+    on_device.list = points_.get();
   }
-  launch_until_done(on_device, lay_out(results_.get(), contents_, pixels.count), stop);
+  Samples results = lay_out(results_.get(), contents_, pixels.count);
+  if (samples.fraction == nullptr) results.fraction = nullptr;
+  launch_until_done(on_device, results, stop);
   if (stop) return;
   stream_->download(pinned_results_.get(), results_.get(), result_bytes(contents_, pixels.count));
   stream_->wait();

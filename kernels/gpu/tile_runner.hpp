@@ -25,7 +25,7 @@ class TileRunner {
   [[nodiscard]] int32_t capacity() const { return capacity_; }
   [[nodiscard]] double kernel_seconds() const { return kernel_seconds_; }
 
-  // Computes at most capacity() pixels into host memory, or returns early once `stop` is set.
+  // Computes at most capacity() pixels, or returns early once `stop` is set.
   void run(const Pixels& pixels, const Samples& samples, const std::atomic<bool>& stop);
 
  private:

@@ -3,9 +3,20 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/checks/selftest.hpp"
 #include "engine/scene/options.hpp"
 
 namespace hadal::test {
+
+namespace {
+
+bool may_refuse(const Path& path, const InputError& refusal) {
+  return path.method == Method::kDirect || path.precision == Precision::kFloat ||
+         (path.precision == Precision::kFloatPair &&
+          std::string_view(refusal.what()).find("overflow") != std::string_view::npos);
+}
+
+}  // namespace
 
 Scene scene_at(const std::string& re, const std::string& im, const std::string& zoom, int64_t limit,
                int width, int height) {
@@ -22,8 +33,12 @@ Scene scene_at(const std::string& re, const std::string& im, const std::string& 
 }
 
 Scene example(const std::string& name, int width, int height) {
-  const Scene view = engine::builtin_view(name);
-  return scene_at(view.re, view.im, view.zoom, view.iterations.value(), width, height);
+  Scene scene = engine::builtin_view(name);
+  scene.width = width;
+  scene.height = height;
+  scene.backend = Backend::kCpu;
+  scene.cache = Cache::kOff;
+  return scene;
 }
 
 Scene Path::applied_to(Scene scene) const {
@@ -42,7 +57,7 @@ std::vector<Path> every_path() {
                                std::string(engine::name_of(precision)) + " on ";
       paths.push_back({method, precision, Backend::kCudaOnHost, {}, name + "cuda-on-host"});
       for (const auto& target : kernels::cpu_targets()) {
-        if (precision == Precision::kFloatPair && target.double_lanes > 1) continue;
+        if (engine::is_same_as_scalar(target, method, precision)) continue;
         paths.push_back({method, precision, Backend::kCpu, {}, name + std::string(target.name)});
         paths.back().overrides.cpu_target = target;
       }
@@ -81,10 +96,27 @@ int check_right_on_every_path(const Scene& scene) {
       ++ran;
     } catch (const InputError& refusal) {
       INFO(refusal.what());
-      CHECK((path.method == Method::kDirect || path.precision == Precision::kFloat));
+      CHECK(may_refuse(path, refusal));
     }
   }
   return ran;
+}
+
+void check_right_by_each_method(const Scene& scene) {
+  const engine::Truth truth = truth_of(scene, 8);
+  check_right(scene, truth);
+  for (const Path& path :
+       {Path{Method::kSeries, Precision::kDouble, Backend::kCpu, {}, "series"},
+        Path{Method::kPerturbation, Precision::kDouble, Backend::kCpu, {}, "perturbation"},
+        Path{Method::kSeries, Precision::kFloatPair, Backend::kCudaOnHost, {}, "float pairs"}}) {
+    INFO(path.name);
+    try {
+      check_right(path.applied_to(scene), truth);
+    } catch (const InputError& refusal) {
+      INFO(refusal.what());
+      CHECK(may_refuse(path, refusal));
+    }
+  }
 }
 
 void check_frames_agree(const Field& found, const Field& expected) {

@@ -38,6 +38,9 @@ Stats check_right(const Scene& scene);
 // Only direct iteration and the series in float may refuse. Returns how many paths ran.
 int check_right_on_every_path(const Scene& scene);
 
+// Quicker: each method on the best target, in double, and in float pairs on the GPU's kernels.
+void check_right_by_each_method(const Scene& scene);
+
 // Every settled pixel of one frame is within the promise of the other's.
 void check_frames_agree(const Field& found, const Field& expected);
 

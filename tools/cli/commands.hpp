@@ -16,6 +16,8 @@ void add_render(CLI::App& app);
 void add_colour(CLI::App& app);
 void add_convert(CLI::App& app);
 void add_info(CLI::App& app);
+void add_find(CLI::App& app);
+void add_volume(CLI::App& app);
 void add_verify(CLI::App& app);
 void add_compare(CLI::App& app);
 void add_devices(CLI::App& app);

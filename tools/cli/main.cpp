@@ -17,13 +17,15 @@ int fail(int status, const char* cause) {
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Hadal draws the Mandelbrot set at any depth.", "hadal");
+  CLI::App app("Hadal draws the Mandelbrot set and its kin at any depth.", "hadal");
   app.set_version_flag("--version", "hadal " HADAL_VERSION);
   app.require_subcommand(0, 1);
   hadal::cli::add_render(app);
   hadal::cli::add_colour(app);
   hadal::cli::add_convert(app);
   hadal::cli::add_info(app);
+  hadal::cli::add_find(app);
+  hadal::cli::add_volume(app);
   hadal::cli::add_verify(app);
   hadal::cli::add_compare(app);
   hadal::cli::add_devices(app);

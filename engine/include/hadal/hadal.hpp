@@ -1,5 +1,6 @@
 // All of Hadal's public interface.
 #pragma once
 
+#include "hadal/arrays.hpp"
 #include "hadal/render.hpp"
 #include "hadal/scene.hpp"

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <memory>
+
+#include "engine/formats/atomic_file.hpp"
+#include "engine/render/find.hpp"
+#include "engine/scene/numbers.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/scene_arguments.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace hadal::cli {
+namespace {
+
+struct FindArguments {
+  SceneArguments scene;
+  std::string quarry = "minibrot";
+  std::string at;
+  std::string within;
+  std::string zoom;
+  std::string output;
+};
+
+engine::FindRequest request_of(const FindArguments& arguments) {
+  engine::FindRequest request;
+  if (arguments.quarry == "embedded-julia") request.quarry = engine::Quarry::kEmbeddedJulia;
+  if (arguments.quarry == "misiurewicz") request.quarry = engine::Quarry::kMisiurewicz;
+  if (!arguments.at.empty()) {
+    const size_t comma = arguments.at.find(',');
+    if (comma == std::string::npos)
+      throw InputError(
+          fmt::format("at: {} is not X,Y, as in 960,540", engine::excerpt(arguments.at)));
+    request.at = {engine::read_real("at", arguments.at.substr(0, comma)),
+                  engine::read_real("at", arguments.at.substr(comma + 1))};
+  }
+  if (!arguments.within.empty()) request.within = engine::read_real("within", arguments.within);
+  if (!arguments.zoom.empty()) request.zoom = engine::read_decimal("to-zoom", arguments.zoom);
+  return request;
+}
+
+void run_find(const FindArguments& arguments) {
+  const Scene scene = arguments.scene.scene();
+  const engine::FindRequest request = request_of(arguments);
+  if (!boost::iends_with(arguments.output, ".toml") ||
+      boost::iends_with(arguments.output, ".f3.toml"))
+    throw InputError(fmt::format(
+        "cannot write {}: find writes a Hadal scene, NAME.toml, which convert takes further",
+        arguments.output));
+  engine::AtomicFile file(arguments.output);
+  Terminal terminal;
+  const engine::Found found = engine::find(scene, request, Terminal::control());
+  file.append(fmt::format("# A {}.\n{}", found.description, to_toml(found.scene)));
+  file.commit();
+  terminal.print(fmt::format("{}: {}, at a zoom of {}", arguments.output, found.description,
+                             found.scene.zoom));
+}
+
+}  // namespace
+
+void add_find(CLI::App& app) {
+  const auto arguments = std::make_shared<FindArguments>();
+  CLI::App& command = *app.add_subcommand(
+      "find", "Find a minibrot or a Misiurewicz point in a view, and write a scene framed on it");
+  command.add_option("-o,--output", arguments->output, "The scene (.toml) to write")
+      ->required()
+      ->type_name("OUT");
+  command.add_option("--kind", arguments->quarry, "What to frame (minibrot)")
+      ->check(CLI::IsMember({"minibrot", "embedded-julia", "misiurewicz"}))
+      ->type_name("");
+  command.add_option("--at", arguments->at, "The place, in pixels from the top left (the centre)")
+      ->type_name("X,Y");
+  command
+      .add_option("--within", arguments->within, "How far from it to look (a tenth of the height)")
+      ->type_name("PIXELS");
+  command
+      .add_option("--to-zoom", arguments->zoom, "Where to frame a Misiurewicz point (1e10 deeper)")
+      ->type_name("Z");
+  arguments->scene.add_to(command);
+  command.callback([arguments] { run_find(*arguments); });
+}
+
+}  // namespace hadal::cli

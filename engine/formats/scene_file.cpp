@@ -7,6 +7,7 @@
 #include <string>
 
 #include "engine/scene/limits.hpp"
+#include "engine/scene/look_options.hpp"
 #include "engine/scene/numbers.hpp"
 #include "engine/scene/options.hpp"
 
@@ -91,7 +92,7 @@ Scene parse_scene(std::string_view toml) {
 
 std::string hadal::to_toml(const Scene& scene) {
   // Validation leaves no character in any of these that TOML would need escaped.
-  const Scene valid = engine::validated(scene);
+  const Scene valid = engine::validated_with_look(scene);
   std::string text = fmt::format(
       "version = {}\nre = \"{}\"\nim = \"{}\"\nzoom = \"{}\"\niterations = {}\nsize = \"{}x{}\"\n"
       "formula = \"{}\"\npower = {}\nescape-radius = {}\n",
@@ -113,5 +114,5 @@ std::string hadal::to_toml(const Scene& scene) {
              valid.stretch ? fmt::format("{}", *valid.stretch) : "auto");
   add_unless(valid.stretch_angle == 0, "stretch-angle", valid.stretch_angle);
   add_unless(!valid.reflect, "reflect", valid.reflect);
-  return text;
+  return text + engine::look_toml(valid);
 }

@@ -6,11 +6,12 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string.hpp>
-#include <limits>
 
 #include "engine/scene/limits.hpp"
+#include "engine/scene/look_options.hpp"
 #include "engine/scene/numbers.hpp"
 #include "engine/scene/opcode_text.hpp"
+#include "engine/scene/words.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -23,31 +24,11 @@ constexpr std::array<Text, 4> kPrecisions = {"auto", "float", "float-pair", "dou
 constexpr std::array<Text, 5> kMethods = {"auto", "direct", "perturbation", "series", "exact"};
 constexpr std::array<Text, 4> kAxes = {"c.re", "c.im", "z.re", "z.im"};
 constexpr std::array<Text, 2> kFractions = {"log", "linear"};
-constexpr std::array<Text, 2> kTruths = {"false", "true"};
 constexpr std::array<Text, 3> kCacheModes = {"auto", "on", "off"};
-constexpr std::array<Text, 5> kChannelNames = {"N", "NF", "T", "DEX", "DEY"};
-constexpr std::array kChannelFields = {&Channels::count, &Channels::fraction, &Channels::phase,
-                                       &Channels::distance_x, &Channels::distance_y};
-
-std::string as_word(Text text) { return boost::to_lower_copy(boost::trim_copy(std::string(text))); }
-
-std::vector<std::string> split(Text text, Text separators) {
-  std::vector<std::string> parts;
-  return boost::split(parts, text, boost::is_any_of(separators));
-}
-
-template <class Choice>
-Choice read_choice(Text key, Text text, std::span<const Text> names) {
-  const auto found = std::ranges::find(names, as_word(text), as_word);
-  if (found == names.end())
-    throw InputError(
-        fmt::format("{}: {} is not one of {}", key, excerpt(text), fmt::join(names, ", ")));
-  return static_cast<Choice>(found - names.begin());
-}
-
-int read_int(Text key, Text text, int least, int most = std::numeric_limits<int>::max()) {
-  return static_cast<int>(read_whole(key, text, least, most));
-}
+constexpr std::array<Text, 6> kChannelNames = {"N", "NF", "T", "DEX", "DEY", "RGB"};
+constexpr std::array kChannelFields = {&Channels::count,      &Channels::fraction,
+                                       &Channels::phase,      &Channels::distance_x,
+                                       &Channels::distance_y, &Channels::colour};
 
 void set_iterations(Scene& scene, Text text) {
   scene.iterations = as_word(text) == "auto"
@@ -65,7 +46,8 @@ void set_size(Scene& scene, Text text) {
 
 void set_channels(Scene& scene, Text text) {
   Channels channels = {false, false, false, false, false};
-  for (const auto& name : split(text, ","))
+  for (const auto& name :
+       split(boost::ireplace_first_copy(without_spaces(text), "R,G,B", "RGB"), ","))
     channels.*kChannelFields.at(read_choice<size_t>("channels", name, kChannelNames)) = true;
   scene.channels = channels;
 }
@@ -130,7 +112,8 @@ constexpr std::array kOptions = {
            }},
     Option{"escape-radius", "R", "From 2 up (625)",
            [](Scene& scene, Text text) { scene.escape_radius = read_real("escape-radius", text); }},
-    Option{"channels", "LIST", "What an EXR holds (N,NF,T,DEX,DEY)", set_channels},
+    Option{"channels", "LIST",
+           "What an EXR holds; RGB is the picture in linear light (N,NF,T,DEX,DEY)", set_channels},
     Option{"backend", "NAME", "auto, cpu, cuda or cuda-on-host",
            [](Scene& scene, Text text) {
              scene.backend = read_choice<Backend>("backend", text, kBackends);
@@ -177,12 +160,13 @@ std::string_view name_of(Method method) { return kMethods.at(static_cast<size_t>
 }  // namespace hadal::engine
 
 void hadal::set_option(Scene& scene, std::string_view key, std::string_view value) {
-  const auto options = engine::scene_options();
-  const auto found = std::ranges::find(options, key, &engine::Option::key);
-  if (found != options.end()) return found->set(scene, value);
   std::vector<std::string_view> keys;
-  for (const engine::Option& option : options) {
-    if (!option.help.empty()) keys.push_back(option.key);
+  for (const auto options : {engine::scene_options(), engine::look_options(),
+                             engine::encoding_options(), engine::sampling_options()}) {
+    for (const engine::Option& option : options) {
+      if (option.key == key) return option.set(scene, value);
+      if (!option.help.empty()) keys.push_back(option.key);
+    }
   }
   throw InputError(
       fmt::format("unknown key {}; the keys are {}", engine::excerpt(key), fmt::join(keys, ", ")));

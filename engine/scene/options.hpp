@@ -1,4 +1,5 @@
-// The one list of a scene's keys, for the command line and for scene files alike.
+// A scene's keys, for the command line and for scene files alike. Those of its look are in
+// look_options.hpp.
 #pragma once
 
 #include <span>

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "hadal/look.hpp"
+
 #define HADAL_API __attribute__((visibility("default")))
 
 namespace hadal {
@@ -48,6 +50,7 @@ struct Channels {
   bool phase = true;       // T
   bool distance_x = true;  // DEX
   bool distance_y = true;  // DEY
+  bool colour = false;     // R, G and B: the picture in linear light, in an EXR only
 };
 
 // Later versions may add fields, so set them by name.
@@ -80,6 +83,15 @@ struct Scene {
   std::array<Axis, 2> axes = {Axis::kParameterRe, Axis::kParameterIm};
   double escape_radius = 625;
   Fraction fraction = Fraction::kLog;
+
+  Look look;
+  // How many jittered points a pixel's colour is the mean of. Adaptive sampling takes them only
+  // where there is detail.
+  int samples = 1;
+  bool adaptive = false;
+  // A PNG's bits a channel, 8 or 16, and a JPEG's quality, from 1 to 100.
+  int bits = 8;
+  int quality = 92;
 
   Channels channels;
   Backend backend = Backend::kAuto;

@@ -1,0 +1,235 @@
+#include "engine/scene/look_options.hpp"
+
+#include <charconv>
+#include <type_traits>
+
+#include "engine/colour/named_palettes.hpp"
+#include "engine/scene/limits.hpp"
+#include "engine/scene/words.hpp"
+
+namespace hadal::engine {
+namespace {
+
+// Kalles Fraktaler's limit, and the length of its table.
+constexpr size_t kMostGradientColours = 1024;
+// The mean of this many samples of black and white noise is good to one 8-bit step.
+constexpr int kMostSamples = 1 << 14;
+// Far past any use, and small enough that a place in the palette keeps its fraction in a float.
+constexpr double kMostTurns = 1e4;
+// Keeps products of two settings and a count within a double.
+constexpr double kLargestClassicSetting = 1e30;
+
+constexpr std::array<std::string_view, 5> kColourings = {"smooth", "histogram", "distance", "phase",
+                                                         "classic"};
+
+// The field of this name, in whichever of the three structures has it.
+template <class Value, class Owner, class AnyScene>
+auto& field_of(AnyScene& scene, Value Owner::*member) {
+  if constexpr (std::is_same_v<Owner, Scene>) return scene.*member;
+  if constexpr (std::is_same_v<Owner, Look>) return scene.look.*member;
+  if constexpr (std::is_same_v<Owner, ClassicLook>) return scene.look.classic.*member;
+}
+
+// A key for one number or truth, with its range.
+struct PlainKey {
+  Option option;
+  double (*get)(const Scene& scene);
+  double least;
+  double most;
+};
+
+template <auto member>
+void set_plain(Scene& scene, std::string_view text);
+
+template <auto member>
+constexpr PlainKey plain_key(std::string_view key, std::string_view placeholder,
+                             std::string_view help, double least = -kLargestClassicSetting,
+                             double most = kLargestClassicSetting) {
+  return {{key, placeholder, help, set_plain<member>},
+          [](const Scene& scene) { return static_cast<double>(field_of(scene, member)); },
+          least,
+          most};
+}
+
+constexpr std::string_view kTruth = "true|false";
+
+// Kalles Fraktaler's settings come from its files, so they have no help to crowd the command's.
+constexpr std::array kLookKeys = {
+    plain_key<&Look::cycles>("cycles", "F", "Go through the palette F times as fast (1)",
+                             -kMostTurns, kMostTurns),
+    plain_key<&Look::shift>("palette-shift", "TURNS", "Start this far into the palette (0)",
+                            -kMostTurns, kMostTurns),
+    plain_key<&Look::light>("light", "F", "Strength of the slope lighting, 0 to 1 (0.62)", 0, 1),
+    plain_key<&Look::light_angle>("light-angle", "DEGREES",
+                                  "Where the light is, anticlockwise from the right (135)"),
+    plain_key<&Look::lines>("lines", "F", "Width of the filaments; 0 for none (1)", 0, 1000),
+    plain_key<&ClassicLook::method>("classic-method", "N", "", 0, 11),
+    plain_key<&ClassicLook::differences>("classic-differences", "N", "", 0, 7),
+    plain_key<&ClassicLook::divisor>("classic-divisor", "F", ""),
+    plain_key<&ClassicLook::offset>("classic-offset", "F", ""),
+    plain_key<&ClassicLook::phase_strength>("classic-phase-strength", "F", ""),
+    plain_key<&ClassicLook::smooth>("classic-smooth", kTruth, ""),
+    plain_key<&ClassicLook::flat>("classic-flat", kTruth, ""),
+    plain_key<&ClassicLook::slopes>("classic-slopes", kTruth, ""),
+    plain_key<&ClassicLook::slope_power>("classic-slope-power", "F", ""),
+    plain_key<&ClassicLook::slope_ratio>("classic-slope-ratio", "F", ""),
+    plain_key<&ClassicLook::slope_angle>("classic-slope-angle", "DEGREES", ""),
+    plain_key<&ClassicLook::count_shift>("classic-count-shift", "F", "")};
+constexpr std::array kEncodingKeys = {
+    plain_key<&Scene::bits>("bits", "8|16", "A PNG's bits a channel (8)", 8, 16),
+    plain_key<&Scene::quality>("quality", "Q", "A JPEG's quality, 1 to 100 (92)", 1, 100)};
+constexpr std::array kSamplingKeys = {
+    plain_key<&Scene::samples>("samples", "N", "Antialias with N jittered points a pixel (1)", 1,
+                               kMostSamples),
+    plain_key<&Scene::adaptive>("adaptive", kTruth, "Take the samples only where there is detail")};
+
+std::vector<PlainKey> plain_keys() {
+  std::vector<PlainKey> keys(kLookKeys.begin(), kLookKeys.end());
+  for (const auto& more : {kEncodingKeys, kSamplingKeys})
+    keys.insert(keys.end(), more.begin(), more.end());
+  return keys;
+}
+
+template <auto member>
+void set_plain(Scene& scene, std::string_view text) {
+  const std::vector<PlainKey> keys = plain_keys();
+  const PlainKey& key = *std::ranges::find(keys, &set_plain<member>,
+                                           [](const PlainKey& each) { return each.option.set; });
+  auto& field = field_of(scene, member);
+  if constexpr (std::is_same_v<decltype(field), bool&>) {
+    field = read_choice<bool>(key.option.key, text, kTruths);
+  } else if constexpr (std::is_same_v<decltype(field), int&>) {
+    field = read_int(key.option.key, text, static_cast<int>(key.least), static_cast<int>(key.most));
+  } else {
+    field = read_real(key.option.key, text);
+  }
+}
+
+uint32_t read_hex_colour(std::string_view key, std::string_view text) {
+  constexpr size_t kDigits = 6;
+  const std::string word = as_word(text);
+  const char* const first = word.data() + (word.starts_with('#') ? 1 : 0);
+  const char* const end = word.data() + word.size();
+  uint32_t colour = 0;
+  if (end - first != kDigits || std::from_chars(first, end, colour, 16).ptr != end)
+    throw InputError(fmt::format("{}: {} is not a colour such as #ff8800", key, excerpt(text)));
+  return colour;
+}
+
+void set_palette(Scene& scene, std::string_view text) {
+  Look& look = scene.look;
+  look.gradient.clear();
+  look.stops.clear();
+  if (text.find_first_of("#,") == std::string_view::npos) {
+    look.palette = named_palette(as_word(text)).name;
+    return;
+  }
+  for (const std::string& item : split(text, ",")) {
+    const size_t at = item.find('@');
+    look.gradient.push_back(read_hex_colour("palette", item.substr(0, at)));
+    if (at != std::string::npos) look.stops.push_back(read_real("palette", item.substr(at + 1)));
+  }
+}
+
+std::string palette_text(const Look& look) {
+  if (look.gradient.empty()) return look.palette;
+  std::string text;
+  for (size_t index = 0; index < look.gradient.size(); ++index) {
+    text += fmt::format("{}#{:06x}", index == 0 ? "" : ",", look.gradient[index]);
+    if (!look.stops.empty()) text += fmt::format("@{}", look.stops[index]);
+  }
+  return text;
+}
+
+void check_palette(const Look& look) {
+  constexpr uint32_t kWhite = 0xFFFFFF;
+  named_palette(look.palette);
+  if (look.gradient.size() > kMostGradientColours)
+    throw InputError(fmt::format("palette: it has over {} colours", kMostGradientColours));
+  if (look.interior > kWhite ||
+      std::ranges::any_of(look.gradient, [](uint32_t colour) { return colour > kWhite; }))
+    throw InputError("palette or interior: a colour is not 0xRRGGBB");
+  if (look.stops.empty()) return;
+  if (look.stops.size() != look.gradient.size())
+    throw InputError("palette: give every colour a stop, as in #ff8800@0.25, or none");
+  double last = -1;
+  for (const double stop : look.stops) {
+    if (!(stop > last && stop >= 0 && stop <= 1))
+      throw InputError(fmt::format("palette: the stops must rise from 0 to 1, unlike {}", stop));
+    last = stop;
+  }
+}
+
+constexpr std::array kWordOptions = {
+    Option{"colouring", "NAME", "smooth, histogram, distance, phase or classic (smooth)",
+           [](Scene& scene, std::string_view text) {
+             scene.look.colouring = read_choice<hadal::Colouring>("colouring", text, kColourings);
+           }},
+    Option{
+        "palette", "NAME|COLOURS",
+        "hadal, ember, glacier, kelp, orchid, nacre, gilt, ink, magma or hsv; or colours such as "
+        "'#001040,#ffcc66,#ffffff' (hadal)",
+        set_palette},
+    Option{"interior", "COLOUR", "The colour of the set itself (#04060f)",
+           [](Scene& scene, std::string_view text) {
+             scene.look.interior = read_hex_colour("interior", text);
+           }}};
+
+template <size_t first_count, size_t count>
+constexpr auto joined_options(const std::array<Option, first_count>& first,
+                              const std::array<PlainKey, count>& keys) {
+  std::array<Option, first_count + count> options = {};
+  std::ranges::transform(keys, std::ranges::copy(first, options.begin()).out, &PlainKey::option);
+  return options;
+}
+
+constexpr auto kLookOptions = joined_options(kWordOptions, kLookKeys);
+constexpr auto kEncodingOptions = joined_options<0>({}, kEncodingKeys);
+constexpr auto kSamplingOptions = joined_options<0>({}, kSamplingKeys);
+
+}  // namespace
+
+std::span<const Option> look_options() { return kLookOptions; }
+std::span<const Option> encoding_options() { return kEncodingOptions; }
+std::span<const Option> sampling_options() { return kSamplingOptions; }
+
+Scene validated_with_look(Scene scene) {
+  for (const PlainKey& key : plain_keys()) {
+    const double value = key.get(scene);
+    if (!(value >= key.least && value <= key.most))
+      throw InputError(
+          fmt::format("{}: {} is not from {} to {}", key.option.key, value, key.least, key.most));
+  }
+  if (scene.bits % 8 != 0) throw InputError(fmt::format("bits: {} is not 8 or 16", scene.bits));
+  if (std::abs(scene.look.classic.divisor) < 1 / kLargestClassicSetting)
+    throw InputError("classic-divisor: it must not be 0");
+  check_palette(scene.look);
+  // The picture alone is enough for an EXR to hold.
+  const Channels channels = scene.channels;
+  scene.channels.count = channels.count || channels.colour;
+  scene = validated(std::move(scene));
+  scene.channels = channels;
+  return scene;
+}
+
+std::string look_toml(const Scene& scene) {
+  const Scene usual;
+  const Look& look = scene.look;
+  std::string text;
+  if (look.colouring != usual.look.colouring)
+    text +=
+        fmt::format("colouring = \"{}\"\n", kColourings.at(static_cast<size_t>(look.colouring)));
+  if (palette_text(look) != usual.look.palette)
+    text += fmt::format("palette = \"{}\"\n", palette_text(look));
+  if (look.interior != usual.look.interior)
+    text += fmt::format("interior = \"#{:06x}\"\n", look.interior);
+  for (const PlainKey& key : plain_keys()) {
+    const double value = key.get(scene);
+    if (value == key.get(usual)) continue;
+    text += key.option.placeholder == kTruth ? fmt::format("{} = {}\n", key.option.key, value != 0)
+                                             : fmt::format("{} = {}\n", key.option.key, value);
+  }
+  return text;
+}
+
+}  // namespace hadal::engine

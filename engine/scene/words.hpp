@@ -1,0 +1,46 @@
+// Reads the words and lists in options' values. Errors are InputErrors that name `key`.
+#pragma once
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string.hpp>
+#include <limits>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/scene/numbers.hpp"
+#include "hadal/scene.hpp"
+
+namespace hadal::engine {
+
+constexpr std::array<std::string_view, 2> kTruths = {"false", "true"};
+
+inline std::string as_word(std::string_view text) {
+  return boost::to_lower_copy(boost::trim_copy(std::string(text)));
+}
+
+inline std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts;
+  return boost::split(parts, text, boost::is_any_of(separators));
+}
+
+template <class Choice>
+Choice read_choice(std::string_view key, std::string_view text,
+                   std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, as_word(text), as_word);
+  if (found == names.end())
+    throw InputError(
+        fmt::format("{}: {} is not one of {}", key, excerpt(text), fmt::join(names, ", ")));
+  return static_cast<Choice>(found - names.begin());
+}
+
+inline int read_int(std::string_view key, std::string_view text, int least,
+                    int most = std::numeric_limits<int>::max()) {
+  return static_cast<int>(read_whole(key, text, least, most));
+}
+
+}  // namespace hadal::engine

@@ -7,10 +7,10 @@
 #include <fstream>
 #include <system_error>
 
-#include "engine/formats/exr_reader.hpp"
+#include "engine/formats/any_scene.hpp"
+#include "engine/formats/exr_texts.hpp"
+#include "engine/formats/jpeg_reader.hpp"
 #include "engine/formats/png_reader.hpp"
-#include "engine/formats/scene_file.hpp"
-#include "hadal/scene.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -32,7 +32,33 @@ std::string first_bytes(const std::filesystem::path& path, size_t most) {
 
 FileKind kind_of(std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return FileKind::kPng;
+  if (bytes.starts_with("\xFF\xD8\xFF")) return FileKind::kJpeg;
   return bytes.starts_with("\x76\x2f\x31\x01") ? FileKind::kExr : FileKind::kText;
+}
+
+SceneFile embedded_scene(const std::filesystem::path& path, FileKind kind, Wanted wanted) {
+  const std::vector<std::string> texts = kind == FileKind::kPng   ? png_texts(path)
+                                         : kind == FileKind::kExr ? exr_texts(path)
+                                                                  : std::vector{jpeg_comment(path)};
+  for (const std::string& text : texts) {
+    if (std::optional<SceneFile> file = recognise_scene(text, wanted)) return std::move(*file);
+  }
+  throw InputError(
+      "this picture has no Hadal scene embedded in it, nor the parameters of Kalles Fraktaler or "
+      "Fraktaler 3");
+}
+
+SceneFile read_any_file(const std::filesystem::path& path, Wanted wanted) {
+  const FileKind kind = kind_of_file(path);
+  const std::string text = kind == FileKind::kText ? first_bytes(path, kLargestSceneFile) : "";
+  try {
+    if (text.size() >= kLargestSceneFile)
+      throw InputError("it is too large for a scene file: the limit is 64 MiB");
+    return kind == FileKind::kText ? parse_any_scene(text, wanted)
+                                   : embedded_scene(path, kind, wanted);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
 }
 
 }  // namespace
@@ -45,19 +71,14 @@ FileKind kind_of_file(const std::filesystem::path& path) {
 
 }  // namespace hadal::engine
 
+hadal::SceneFile hadal::read_scene_file(const std::filesystem::path& path) {
+  return engine::read_any_file(path, engine::Wanted::kScene);
+}
+
+hadal::SceneFile hadal::read_look_file(const std::filesystem::path& path) {
+  return engine::read_any_file(path, engine::Wanted::kLook);
+}
+
 hadal::Scene hadal::load_scene(const std::filesystem::path& path) {
-  using namespace engine;
-  const FileKind kind = kind_of_file(path);
-  std::string text = kind == FileKind::kText ? first_bytes(path, kLargestSceneFile) : "";
-  try {
-    if (text.size() >= kLargestSceneFile)
-      throw InputError("it is too large for a scene file: the limit is 64 MiB");
-    if (kind != FileKind::kText) {
-      text = kind == FileKind::kPng ? png_scene_text(path) : ExrReader(path).scene_text();
-      if (text.empty()) throw InputError("this picture has no Hadal scene embedded in it");
-    }
-    return parse_scene(text);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return read_scene_file(path).scene;
 }

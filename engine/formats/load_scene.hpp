@@ -5,7 +5,7 @@
 
 namespace hadal::engine {
 
-enum class FileKind { kText, kPng, kExr };
+enum class FileKind { kText, kPng, kJpeg, kExr };
 
 // Throws an InputError if the file cannot be read.
 FileKind kind_of_file(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #include "engine/formats/png_reader.hpp"
 
 #include <png.h>
+#include <strings.h>
 
 #include <cstdio>
 #include <memory>
@@ -25,10 +26,15 @@ class PngInput {
   PngInput(const PngInput&) = delete;
   PngInput& operator=(const PngInput&) = delete;
 
-  std::string read_scene(std::FILE* file) {
+  std::vector<std::string> read_texts(std::FILE* file) {
     if (!read_chunks(file)) throw InputError("the PNG is damaged: " + failure_);
     const char* text = scene();
-    return text != nullptr ? text : "";
+    if (text != nullptr) return {text};
+    std::vector<std::string> comments;
+    for (const png_text& chunk : texts()) {
+      if (strcasecmp(chunk.key, "Comment") == 0) comments.emplace_back(chunk.text);
+    }
+    return comments;
   }
 
  private:
@@ -53,10 +59,14 @@ class PngInput {
     return true;
   }
 
+  [[nodiscard]] std::span<const png_text> texts() const {
+    png_textp first = nullptr;
+    const size_t count = png_get_text(png_, info_, &first, nullptr);
+    return {first, count};
+  }
+
   [[nodiscard]] const char* scene() const {
-    png_textp texts = nullptr;
-    const size_t count = png_get_text(png_, info_, &texts, nullptr);
-    for (const png_text& text : std::span(texts, count)) {
+    for (const png_text& text : texts()) {
       if (std::string_view(text.key) == kSceneTag) return text.text;
     }
     return nullptr;
@@ -69,11 +79,11 @@ class PngInput {
 
 }  // namespace
 
-std::string png_scene_text(const std::filesystem::path& path) {
+std::vector<std::string> png_texts(const std::filesystem::path& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
                                                              std::fclose);
   if (!file) throw InputError("the PNG cannot be opened");
-  return PngInput().read_scene(file.get());
+  return PngInput().read_texts(file.get());
 }
 
 }  // namespace hadal::engine

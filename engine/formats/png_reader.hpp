@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace hadal::engine {
 
-// The scene embedded in a PNG, or an empty string. Throws an InputError if the file is damaged.
-std::string png_scene_text(const std::filesystem::path& path);
+// Hadal's scene in a PNG, or else its comments, where other programs keep theirs. Throws an
+// InputError if the file is damaged.
+std::vector<std::string> png_texts(const std::filesystem::path& path);
 
 }  // namespace hadal::engine

@@ -1,7 +1,75 @@
+#include <list>
+#include <memory>
+
+#include "engine/formats/atomic_file.hpp"
+#include "engine/formats/save_scene.hpp"
+#include "engine/render/stream.hpp"
+#include "engine/scene/limits.hpp"
+#include "engine/scene/look_options.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/scene_arguments.hpp"
+#include "tools/cli/terminal.hpp"
 
 namespace hadal::cli {
+namespace {
 
-void add_convert(CLI::App& /*app*/) {}
+struct ConvertArguments {
+  SceneArguments scene;
+  std::vector<std::string> outputs;
+};
+
+// Other programs' files have no "auto", so they get what a render would find.
+Scene with_automatic_values_found(Scene scene, const std::string& output) {
+  if (scene.iterations && scene.stretch) return scene;
+  // What the format cannot hold is refused before the work.
+  Scene stand_in = scene;
+  stand_in.iterations = 1;
+  stand_in.stretch = 1;
+  engine::scene_text_for(stand_in, output);
+
+  engine::Reporter reporter(Terminal::control());
+  engine::with_threads(scene.threads, [&] {
+    const engine::Frame frame(engine::validated(scene), {}, reporter);
+    scene.iterations = frame.scene().iterations;
+    scene.stretch = frame.scene().stretch;
+    scene.stretch_angle = frame.scene().stretch_angle;
+  });
+  return scene;
+}
+
+void run_convert(const ConvertArguments& arguments) {
+  const Scene scene = arguments.scene.scene();
+  const Terminal terminal;
+  Scene explicit_scene = scene;
+  std::list<engine::AtomicFile> files;
+  for (const std::string& output : arguments.outputs) {
+    const bool foreign = engine::format_named_by(output) != engine::SceneFormat::kHadal;
+    engine::AtomicFile& file = files.emplace_back(output);
+    if (foreign) explicit_scene = with_automatic_values_found(explicit_scene, output);
+    const engine::SceneText contents =
+        engine::scene_text_for(foreign ? explicit_scene : scene, output);
+    print_warnings(output, contents.warnings);
+    file.append(contents.text);
+  }
+  for (engine::AtomicFile& file : files) file.commit();
+}
+
+}  // namespace
+
+void add_convert(CLI::App& app) {
+  const auto arguments = std::make_shared<ConvertArguments>();
+  CLI::App& command = *app.add_subcommand(
+      "convert",
+      "Write a scene for Kalles Fraktaler (.kfr), Fraktaler 3 (.f3.toml) or Hadal (.toml)");
+  command
+      .add_option("-o,--output", arguments->outputs,
+                  "A .kfr, .kfp, .f3.toml or .toml to write; may be repeated")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("OUT");
+  arguments->scene.add_to(command);
+  arguments->scene.add_options(command, engine::look_options(), "Look");
+  command.callback([arguments] { run_convert(*arguments); });
+}
 
 }  // namespace hadal::cli

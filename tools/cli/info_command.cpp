@@ -1,7 +1,81 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "engine/formats/load_scene.hpp"
+#include "engine/scene/words.hpp"
+#include "hadal/files.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace hadal::cli {
+namespace {
 
-void add_info(CLI::App& /*app*/) {}
+void print_fact(std::string_view name, std::string_view value) {
+  fmt::print("  {:<22} {}\n", name, value);
+}
+
+// Coordinates run to thousands of digits, and palettes to a thousand colours.
+std::string shortened(std::string_view key, const std::string& value) {
+  constexpr size_t kLongestShown = 54;
+  constexpr size_t kHead = 32;
+  if (value.size() <= kLongestShown || key == "formula") return value;
+  if (key == "palette")
+    return fmt::format("{}... ({} colours)", value.substr(0, kHead),
+                       std::ranges::count(value, '#'));
+  const size_t exponent = std::min(value.find_first_of("eE"), value.size());
+  const auto digits = std::count_if(value.begin(), value.begin() + exponent, boost::is_digit());
+  if (key != "re" && key != "im" && key != "zoom") return value.substr(0, kHead) + "...";
+  return fmt::format("{}...{} ({} digits)", value.substr(0, std::min(kHead, exponent)),
+                     value.substr(exponent), digits);
+}
+
+void describe_file(const std::string& name) {
+  constexpr std::array kContainers = {"", ", in a PNG", ", in a JPEG", ", in an EXR"};
+  const SceneFile file = read_scene_file(name);
+  std::string keys;
+  try {
+    keys = to_toml(file.scene);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name, error.what()));
+  }
+  fmt::print("{}\n", name);
+  print_fact("format",
+             file.program + kContainers.at(static_cast<size_t>(engine::kind_of_file(name))));
+  for (const std::string& line : engine::split(keys, "\n")) {
+    const size_t equals = line.find(" = ");
+    const std::string key = line.substr(0, equals);
+    if (equals == std::string::npos || key == "version") continue;
+    print_fact(key, shortened(key, boost::erase_all_copy(line.substr(equals + 3), "\"")));
+  }
+  for (const std::string& warning : file.warnings) print_fact("warning", warning);
+}
+
+void run_info(const std::vector<std::string>& names) {
+  size_t refused = 0;
+  for (const std::string& name : names) {
+    try {
+      describe_file(name);
+    } catch (const InputError& error) {
+      if (names.size() == 1) throw;
+      std::fflush(stdout);
+      fmt::print(stderr, "hadal: {}\n", error.what());
+      ++refused;
+    }
+  }
+  std::fflush(stdout);
+  if (refused > 0) throw InputError(fmt::format("{} of {} files refused", refused, names.size()));
+}
+
+}  // namespace
+
+void add_info(CLI::App& app) {
+  const auto names = std::make_shared<std::vector<std::string>>();
+  CLI::App& command =
+      *app.add_subcommand("info", "Describe the scene in any file that Hadal reads");
+  command.add_option("FILE", *names, "Location files, palettes or pictures")
+      ->required()
+      ->type_name("");
+  command.callback([names] { run_info(*names); });
+}
 
 }  // namespace hadal::cli

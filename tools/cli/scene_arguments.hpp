@@ -4,26 +4,35 @@
 #include <CLI/CLI.hpp>
 #include <initializer_list>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
+#include "engine/scene/options.hpp"
 #include "hadal/scene.hpp"
 
 namespace hadal::cli {
 
+void print_warnings(const std::string& file, const std::vector<std::string>& warnings);
+
 class SceneArguments {
  public:
-  // Adds FILE and every option. This object must outlive the parsing.
+  // Adds FILE, --look and the scene's options. This object must outlive the parsing.
   void add_to(CLI::App& command);
+  void add_look_file(CLI::App& command);
+  void add_options(CLI::App& command, std::span<const engine::Option> options,
+                   const std::string& group);
   void add_only(CLI::App& command, std::initializer_list<std::string_view> keys);
 
   [[nodiscard]] const std::string& file() const { return file_; }
   [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
+  // These print the files' warnings.
   [[nodiscard]] Scene scene() const;
   [[nodiscard]] Scene applied_to(Scene scene) const;
 
  private:
   std::string file_;
+  std::string look_file_;
   std::map<std::string, std::string> values_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "engine/checks/verify.hpp"
 #include "engine/formats/load_scene.hpp"
+#include "hadal/files.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/scene_arguments.hpp"
 #include "tools/cli/terminal.hpp"
@@ -28,6 +29,12 @@ engine::Verdict verdict_on(const VerifyArguments& arguments) {
   const Scene scene = arguments.scene.scene();
   const engine::FileKind kind = file.empty() ? engine::FileKind::kText : engine::kind_of_file(file);
   if (kind == engine::FileKind::kExr) {
+    // Fraktaler 3 jitters its samples, and Kalles Fraktaler's lie half a pixel from Hadal's.
+    if (const std::string program = read_scene_file(file).program; program != "Hadal") {
+      throw InputError(fmt::format(
+          "{}: {} samples other points than Hadal does, so its pixels cannot be checked", file,
+          program));
+    }
     for (const char* key : {"method", "precision", "backend", "devices", "channels"}) {
       if (arguments.scene.has(key))
         throw InputError(fmt::format(
@@ -35,9 +42,9 @@ engine::Verdict verdict_on(const VerifyArguments& arguments) {
     }
     return engine::verify_exr(file, scene, arguments.request, Terminal::control());
   }
-  if (kind == engine::FileKind::kPng)
+  if (kind != engine::FileKind::kText)
     Terminal::control()->on_warning(
-        "a PNG holds colours, not counts, so its scene is rendered again and checked");
+        "a picture holds colours, not counts, so its scene is rendered again and checked");
   return engine::verify_scene(scene, arguments.request, Terminal::control());
 }
 

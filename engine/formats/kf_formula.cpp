@@ -21,7 +21,7 @@ struct KfType {
   std::string_view steps;
 };
 
-constexpr std::array<KfType, 28> kKfTypes = {{
+constexpr std::array<KfType, 43> kKfTypes = {{
     {0, 2, kHighestKfPower, "P"},
     {1, 2, 5, "absx absy P"},
     {2, 2, 5, "P absx absy"},
@@ -50,6 +50,22 @@ constexpr std::array<KfType, 28> kKfTypes = {{
     {28, 5, 5, "absx negy P"},
     {29, 5, 5, "negy P absx"},
     {30, 5, 5, "absx P absy negy"},
+    // SimonBrots and Mothbrots: a power of z times a power of |x| + i|y|.
+    {33, 4, 4, "store absx absy mul sqr"},
+    {40, 6, 6, "store absx absy mul store sqr mul"},
+    {51, 4, 4, "sqr store absx absy mul"},
+    {54, 2, 2, "store absx absy mul"},
+    {55, 3, 3, "store absx absy sqr mul"},
+    {56, 3, 3, "store absx absy mul mul"},
+    {58, 4, 4, "store absx absy mul sqr"},
+    {59, 4, 4, "store absx absy mul mul mul"},
+    {60, 5, 5, "store absx absy sqr sqr mul"},
+    {62, 5, 5, "store absx absy sqr mul mul mul"},
+    {63, 5, 5, "store absx absy mul mul mul mul"},
+    {65, 6, 6, "store absx absy sqr mul sqr"},
+    {66, 6, 6, "store absx absy mul store sqr mul"},
+    {67, 6, 6, "store absx absy mul mul sqr"},
+    {68, 6, 6, "store absx absy mul mul mul mul mul"},
 }};
 
 std::string kf_type_line(std::string_view steps, int power) {
@@ -100,8 +116,7 @@ void read_kf_formula(const KeyLines& keys, Scene& scene) {
   }
   if (std::ranges::count(kKfTypes, number, &KfType::number) > 0)
     throw InputError(fmt::format("Power: FractalType {} has no power {}", number, power));
-  throw InputError(fmt::format(
-      "FractalType: Hadal cannot draw type {}; it draws 0-13, 15-22, 27-30 and 42-50", number));
+  throw InputError(fmt::format("FractalType: {} is not among the types that Hadal draws", number));
 }
 
 std::string kf_formula_lines(const Scene& scene) {

@@ -7,6 +7,7 @@
 #include "engine/formats/kf_file.hpp"
 #include "engine/formats/rust_fractal_reader.hpp"
 #include "engine/formats/scene_file.hpp"
+#include "engine/scene/words.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -17,6 +18,15 @@ std::optional<toml::table> table_if_toml(std::string_view text) {
   } catch (const toml::parse_error&) {
     return std::nullopt;
   }
+}
+
+// Such a line marks TOML with a slip in it. A "zoom: 5" there must not make it a .kfr.
+bool has_assignment(std::string_view text) {
+  for (const std::string& line : split(text, "\r\n")) {
+    const size_t key_end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyz_-. \t");
+    if (key_end != 0 && key_end != std::string::npos && line[key_end] == '=') return true;
+  }
+  return false;
 }
 
 SceneFile own_scene_file(std::string_view text) { return {parse_scene(text), "Hadal", {}}; }
@@ -41,6 +51,7 @@ std::optional<SceneFile> recognise_scene(std::string_view text, Wanted wanted) {
     if (table->contains("re")) return own_scene_file(text);
     return std::nullopt;
   }
+  if (has_assignment(text)) return std::nullopt;
   const KeyLines keys(text);
   if (is_imagina_file(keys)) {
     require_scene_wanted("Imagina");

@@ -281,6 +281,7 @@ TEST_CASE("A fractal that cannot be drawn, or a bad value, is refused by its key
            {"location.zoom = '1e'", "location.zoom"},
            {"transform.reflect = 'yes'", "transform.reflect"},
            {kSampleRustFractal + "fractal_type = 'nova'", "fractal_type"},
+           {"re = '0.25'\nzoom: 5\n", "line 2"},
            {"Formula: Nova\nLocation:\n", "Formula"},
            {"Location:\n\tRe: 0.g\n", "Re"},
            {"Location:\n\tRe: 0\n\tIm: 0\n\tSize: 0\n", "Size"},

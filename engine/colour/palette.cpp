@@ -1,7 +1,10 @@
 #include "engine/colour/palette.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "engine/colour/named_palettes.hpp"
+#include "engine/colour/spline.hpp"
+#include "engine/colour/srgb.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -23,48 +26,107 @@ Rgb transformed(const Matrix& matrix, const Rgb& v) {
   return result;
 }
 
-float catmull_rom(float before, float from, float to, float after, float t) {
-  return from + t / 2 *
-                    (to - before +
-                     t * (2 * before - 5 * from + 4 * to - after +
-                          t * (3 * (from - to) + after - before)));
+bool has_shape(const Look& look, NamedPalette::Shape shape) {
+  return look.gradient.empty() && named_palette(look.palette).shape == shape;
+}
+
+bool is_ramp(const Look& look) {
+  return has_shape(look, NamedPalette::Shape::kRamp) ||
+         (!look.stops.empty() && look.stops.front() == 0 && look.stops.back() == 1);
+}
+
+// Where each of the loop's colours lies, from 0 up to 1.
+std::vector<double> loop_stops(const Look& look, size_t count) {
+  std::vector<double> stops;
+  for (size_t key = 0; key < count; ++key) {
+    if (look.gradient.empty() || look.stops.empty()) {
+      stops.push_back(static_cast<double>(key) / static_cast<double>(count));
+    } else if (!is_ramp(look)) {
+      stops.push_back(look.stops[key]);
+    } else {
+      stops.push_back(key < look.stops.size() ? look.stops[key] / 2
+                                              : 1 - look.stops[count - key] / 2);
+    }
+  }
+  return stops;
+}
+
+struct GradientKey {
+  double stop;
+  Rgb bytes;
+  Rgb cone_roots;
+};
+
+// The loop's keys, with two more from the turn before and two from the turn after.
+std::vector<GradientKey> wrapped_keys(const Look& look) {
+  const std::vector<uint32_t> colours = loop_colours(look);
+  const std::vector<double> stops = loop_stops(look, colours.size());
+  const size_t count = colours.size();
+  std::vector<GradientKey> keys;
+  for (size_t index = 2 * count - 2; index < 3 * count + 2; ++index) {
+    const uint32_t colour = colours[index % count];
+    const int turn = static_cast<int>(index / count) - 2;
+    keys.push_back({stops[index % count] + turn, bytes_of(colour),
+                    transformed(kConesFromRgb, from_hex(colour))});
+    for (float& cone : keys.back().cone_roots) cone = std::cbrt(cone);
+  }
+  return keys;
+}
+
+// From around[1] to around[2]. The built-in colours are even, and were chosen for a Catmull-Rom
+// spline; that would overshoot a user's, which may be anywhere.
+Rgb spline_colour(const GradientKey* around, double t, bool built_in) {
+  const double length = around[2].stop - around[1].stop;
+  Rgb cones = {};
+  for (size_t k = 0; k < 3; ++k) {
+    const auto chord = [&](size_t key) {
+      // Stops a rounding apart become one when a turn is added.
+      constexpr double kShortestChord = 1e-9;
+      return (around[key + 1].cone_roots[k] - around[key].cone_roots[k]) /
+             std::max(around[key + 1].stop - around[key].stop, kShortestChord);
+    };
+    const auto slope = [&](size_t key) {
+      return length * (built_in ? (chord(key - 1) + chord(key)) / 2
+                                : monotone_slope(chord(key - 1), chord(key)));
+    };
+    const double root =
+        hermite(around[1].cone_roots[k], around[2].cone_roots[k], slope(1), slope(2), t);
+    cones[k] = static_cast<float>(root * root * root);
+  }
+  return transformed(kRgbFromCones, cones);
+}
+
+Rgb wheel_colour(const Rgb& from, const Rgb& to, double t) {
+  Rgb colour = {};
+  for (size_t k = 0; k < 3; ++k)
+    colour[k] = decode_srgb(std::lerp(from[k], to[k], static_cast<float>(t)) / 255);
+  return colour;
 }
 
 }  // namespace
 
-Rgb from_hex(uint32_t hex) {
-  const auto linear = [&](int shift) {
-    const float value = static_cast<float>(hex >> shift & 0xFF) / 255;
-    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
-  };
-  return {linear(16), linear(8), linear(0)};
+std::vector<uint32_t> loop_colours(const Look& look) {
+  const std::span<const uint32_t> colours =
+      look.gradient.empty() ? named_palette(look.palette).colours : look.gradient;
+  std::vector<uint32_t> loop(colours.begin(), colours.end());
+  if (is_ramp(look)) loop.insert(loop.end(), colours.rbegin() + 1, colours.rend() - 1);
+  return loop;
 }
 
-float encode_srgb(float linear) {
-  return 255 *
-         (linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F);
-}
-
-Palette::Palette(std::span<const uint32_t> hex_colours) : table_(kEntries) {
-  std::vector<Rgb> keys;
-  for (const uint32_t hex : hex_colours) {
-    for (float& cone : keys.emplace_back(transformed(kConesFromRgb, from_hex(hex))))
-      cone = std::cbrt(cone);
-  }
+Palette::Palette(const Look& look)
+    : period_(is_ramp(look) ? 2 : 1), entries_per_unit_(static_cast<double>(kEntries) / period_) {
+  const std::vector<GradientKey> keys = wrapped_keys(look);
+  const bool wheel = has_shape(look, NamedPalette::Shape::kHueWheel);
+  const GradientKey* around = keys.data();
   for (size_t entry = 0; entry < kEntries; ++entry) {
-    const size_t key = entry * keys.size() / kEntries;
-    const float t = static_cast<float>(entry * keys.size() % kEntries) / kEntries;
-    const auto around = [&](size_t offset, size_t k) {
-      return keys[(key + offset + keys.size() - 1) % keys.size()][k];
-    };
-    Rgb cones = {};
-    for (size_t k = 0; k < 3; ++k) {
-      const float root = catmull_rom(around(0, k), around(1, k), around(2, k), around(3, k), t);
-      cones[k] = root * root * root;
-    }
-    table_[entry] = transformed(kRgbFromCones, cones);
-    for (float& light : table_[entry]) light = std::clamp(light, 0.0F, 1.0F);
+    const double stop = static_cast<double>(entry) / kEntries;
+    while (around[2].stop <= stop) ++around;
+    const double t = (stop - around[1].stop) / (around[2].stop - around[1].stop);
+    table_.push_back(wheel ? wheel_colour(around[1].bytes, around[2].bytes, t)
+                           : spline_colour(around, t, look.gradient.empty()));
+    for (float& light : table_.back()) light = std::clamp(light, 0.0F, 1.0F);
   }
+  table_.push_back(table_.front());
 }
 
 }  // namespace hadal::engine

@@ -1,37 +1,42 @@
-// Colours, and gradients that are even to the eye.
+// Gradients that are even to the eye.
 #pragma once
 
-#include <array>
+#include <cmath>
 #include <cstdint>
-#include <span>
 #include <vector>
+
+#include "engine/render/band.hpp"
+#include "hadal/look.hpp"
 
 namespace hadal::engine {
 
-// Red, green and blue in linear light.
-using Rgb = std::array<float, 3>;
+// The look's colours as a closed loop: a ramp's go there and back.
+std::vector<uint32_t> loop_colours(const Look& look);
 
-// From 0xRRGGBB in sRGB.
-Rgb from_hex(uint32_t hex);
-
-// The sRGB value, from 0 to 255, of linear light from 0 to 1.
-float encode_srgb(float linear);
-
-// A closed loop through evenly spaced colours, as a spline in Oklab: it has no kinks, which would
-// show as bright or dark rings.
+// A spline through those colours in Oklab, tabulated in linear light.
 class Palette {
  public:
-  explicit Palette(std::span<const uint32_t> hex_colours);
+  explicit Palette(const Look& look);
 
-  // One turn of the loop for each unit.
-  [[nodiscard]] const Rgb& at(float position) const {
-    return table_[static_cast<size_t>(static_cast<int64_t>(position * kEntries)) % kEntries];
+  // A unit of position is once round a loop, or once along a ramp. This many bring it back.
+  [[nodiscard]] int period() const { return period_; }
+
+  [[nodiscard]] Rgb at(double position) const {
+    const double place = position * entries_per_unit_;
+    const int64_t below = static_cast<int64_t>(place) - (place < 0 ? 1 : 0);
+    const auto share = static_cast<float>(place - static_cast<double>(below));
+    const Rgb* entry = &table_[static_cast<size_t>(below) % kEntries];
+    const auto mixed = [&](size_t k) { return entry[0][k] + share * (entry[1][k] - entry[0][k]); };
+    return {mixed(0), mixed(1), mixed(2)};
   }
 
  private:
-  // Neighbouring entries differ by under a quarter of an 8-bit step.
+  // Eight for each colour of the longest gradient.
   static constexpr size_t kEntries = 8192;
 
+  int period_;
+  double entries_per_unit_;
+  // With the first again at the end.
   std::vector<Rgb> table_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -10,9 +11,13 @@ namespace hadal::engine {
 
 class AtomicFile {
  public:
+  // A resumable partial file is named after its destination, so that a later run finds it, and is
+  // opened with its contents as they are. While another process holds it, a fresh one is used.
+  enum class Partial { kFresh, kResumable };
+
   // Throws an InputError if the destination cannot be written.
-  explicit AtomicFile(const std::filesystem::path& destination);
-  // Removes the file unless it was committed.
+  explicit AtomicFile(const std::filesystem::path& destination, Partial partial = Partial::kFresh);
+  // Removes the file unless it was committed or is to be kept.
   ~AtomicFile();
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
@@ -24,15 +29,35 @@ class AtomicFile {
   void write_at(uint64_t offset, std::span<const std::byte> bytes);
   void append(std::span<const std::byte> bytes) { write_at(size_, bytes); }
   void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
+  void resize(uint64_t size);
   void commit();
 
+  // Where append() writes next. It starts at 0, whatever was found.
+  [[nodiscard]] uint64_t size() const { return size_; }
+
+  [[nodiscard]] bool is_resumable() const { return resumable_; }
+  // What an earlier run left. That is kept until keep(false).
+  [[nodiscard]] uint64_t found_size() const { return found_size_; }
+  void keep(bool keep) { keep_ = keep; }
+
+  // The CRC-32 of what was appended since the last call or resize().
+  uint32_t take_checksum();
+  // These fail if the bytes are not all there.
+  [[nodiscard]] bool read_at(uint64_t offset, std::span<std::byte> bytes) const;
+  [[nodiscard]] std::optional<uint32_t> checksum_of(uint64_t begin, uint64_t end) const;
+
  private:
+  bool open_resumable();
   [[noreturn]] void fail() const;
 
   std::filesystem::path destination_;
   std::filesystem::path partial_;
   int descriptor_ = -1;
   uint64_t size_ = 0;
+  uint64_t found_size_ = 0;
+  uint32_t checksum_ = 0;
+  bool resumable_ = false;
+  bool keep_ = false;
 };
 
 }  // namespace hadal::engine

@@ -6,9 +6,12 @@
 #include <ImfInputFile.h>
 #include <ImfIntAttribute.h>
 #include <ImfStringAttribute.h>
+#include <toml++/toml.h>
 
 #include "engine/formats/exr_layout.hpp"
 #include "engine/formats/scene_file.hpp"
+#include "engine/scene/limits.hpp"
+#include "engine/scene/numbers.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -22,10 +25,36 @@ auto as_input(Read read) {
   }
 }
 
+std::string string_attribute(const Imf::Header& header, const char* name) {
+  const auto* text = header.findTypedAttribute<Imf::StringAttribute>(name);
+  return text != nullptr ? text->value() : "";
+}
+
+int64_t stated_bias(const Imf::Header& header) {
+  constexpr const char* kName = "IterationsBias";
+  if (const auto* bias = header.findTypedAttribute<Imf::IntAttribute>(kName)) return bias->value();
+  const std::string text = string_attribute(header, kName);
+  return text.empty() ? 0 : read_whole(kName, text, 0, kMostIterations);
+}
+
+bool fraktaler3_flipped_rows(const Imf::Header& header) {
+  try {
+    return toml::parse(string_attribute(header, "Fraktaler3"))["transform"]["vertical_flip"]
+        .value_or(false);
+  } catch (const toml::parse_error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 struct ExrReader::File {
-  explicit File(const std::filesystem::path& path) : input(path.c_str()) {}
+  explicit File(const std::filesystem::path& path)
+      : input(path.c_str()),
+        kalles_fraktaler(!string_attribute(input.header(), "KallesFraktaler2+").empty()),
+        // It stores the count before the escape.
+        bias(stated_bias(input.header()) - (kalles_fraktaler ? 1 : 0)),
+        axis_points_down(kalles_fraktaler || fraktaler3_flipped_rows(input.header())) {}
 
   [[nodiscard]] bool has(const char* channel) const {
     return input.header().channels().findChannel(channel) != nullptr;
@@ -33,6 +62,9 @@ struct ExrReader::File {
   [[nodiscard]] const Imath::Box2i& window() const { return input.header().dataWindow(); }
 
   Imf::InputFile input;
+  bool kalles_fraktaler;
+  int64_t bias;
+  bool axis_points_down;
 };
 
 ExrReader::ExrReader(const std::filesystem::path& path)
@@ -44,45 +76,57 @@ int32_t ExrReader::width() const { return file_->window().size().x + 1; }
 int32_t ExrReader::height() const { return file_->window().size().y + 1; }
 
 Channels ExrReader::channels() const {
-  return {file_->has("N") || file_->has("N0"), file_->has("NF"), file_->has("T"), file_->has("DEX"),
-          file_->has("DEY")};
+  return {file_->has("N") || file_->has("N0"),
+          file_->has("NF"),
+          file_->has("T"),
+          file_->has("DEX"),
+          file_->has("DEY"),
+          file_->has("R")};
 }
 
 std::string ExrReader::scene_text() const {
-  const auto* scene = file_->input.header().findTypedAttribute<Imf::StringAttribute>(kSceneTag);
-  return scene != nullptr ? scene->value() : "";
+  return string_attribute(file_->input.header(), kSceneTag);
+}
+
+bool ExrReader::is_kalles_fraktaler() const { return file_->kalles_fraktaler; }
+
+void ExrReader::read_rows(int32_t first_row, int32_t rows, const kernels::Samples& samples) {
+  std::vector<uint32_t> low(static_cast<size_t>(width()) * rows);
+  std::vector<uint32_t> high(low.size());
+  const Imath::V2i origin = file_->window().min + Imath::V2i(0, first_row);
+  Imf::FrameBuffer slices;
+  const auto add = [&](const char* name, Imf::PixelType type, void* values) {
+    slices.insert(name, Imf::Slice::Make(type, values, origin, width(), rows));
+  };
+  const bool two_words = file_->has("N1");
+  add(file_->has("N0") ? "N0" : "N", Imf::UINT, low.data());
+  add("N1", Imf::UINT, high.data());
+  add("NF", Imf::FLOAT, samples.fraction);
+  add("T", Imf::FLOAT, samples.phase);
+  add("DEX", Imf::FLOAT, samples.distance_x);
+  add("DEY", Imf::FLOAT, samples.distance_y);
+  as_input([&] {
+    file_->input.setFrameBuffer(slices);
+    file_->input.readPixels(origin.y, origin.y + rows - 1);
+  });
+
+  for (size_t index = 0; index < low.size(); ++index) {
+    const uint64_t biased = uint64_t{high[index]} << 32 | low[index];
+    if (low[index] == kInteriorWord && (!two_words || high[index] == kInteriorWord)) {
+      samples.count[index] = kernels::kCountUnfinished;
+    } else if (biased == 0) {
+      samples.count[index] = kernels::kCountGlitched;
+    } else {
+      const auto bounded = static_cast<int64_t>(std::min<uint64_t>(biased, 2 * kMostIterations));
+      samples.count[index] = std::max<int64_t>(bounded - file_->bias, 0);
+    }
+    if (file_->axis_points_down) samples.distance_y[index] = -samples.distance_y[index];
+  }
 }
 
 SampleBuffer ExrReader::read_row(int32_t row) {
   SampleBuffer buffer(width(), {true, true});
-  std::vector<uint32_t> low(width());
-  std::vector<uint32_t> high(width());
-  const Imath::V2i origin = file_->window().min + Imath::V2i(0, row);
-  Imf::FrameBuffer slices;
-  const auto add = [&](const char* name, Imf::PixelType type, void* values) {
-    slices.insert(name, Imf::Slice::Make(type, values, origin, width(), 1));
-  };
-  const bool two_words = file_->has("N1");
-  add(two_words ? "N0" : "N", Imf::UINT, low.data());
-  add("N1", Imf::UINT, high.data());
-  add("NF", Imf::FLOAT, buffer.fraction.data());
-  add("T", Imf::FLOAT, buffer.phase.data());
-  add("DEX", Imf::FLOAT, buffer.distance_x.data());
-  add("DEY", Imf::FLOAT, buffer.distance_y.data());
-  as_input([&] {
-    file_->input.setFrameBuffer(slices);
-    file_->input.readPixels(origin.y);
-  });
-
-  const auto* stated_bias =
-      file_->input.header().findTypedAttribute<Imf::IntAttribute>("IterationsBias");
-  const int64_t bias = stated_bias != nullptr ? stated_bias->value() : kIterationsBias;
-  for (size_t x = 0; x < low.size(); ++x) {
-    const uint64_t biased = uint64_t{high[x]} << 32 | low[x];
-    buffer.count[x] = biased == 0 ? kernels::kCountGlitched : static_cast<int64_t>(biased - bias);
-    if (low[x] == kInteriorWord && (!two_words || high[x] == kInteriorWord))
-      buffer.count[x] = kernels::kCountUnfinished;
-  }
+  read_rows(row, 1, buffer.samples());
   return buffer;
 }
 

@@ -27,36 +27,48 @@ using Bytes = std::vector<uint8_t>;
 
 struct Channel {
   const char* name;
-  // A float array, or else the word of the biased count that starts at this bit.
+  // A float array, or this part of the light, or else the word of the biased count that starts at
+  // this bit.
   float* kernels::Samples::*floats;
   int first_bit = 0;
+  int light = -1;
 };
 
 // In alphabetical order, as a block stores them.
-std::vector<Channel> channels_of(const Channels& wanted, int64_t limit) {
+std::vector<Channel> channels_of(const Scene& scene) {
+  const Channels& wanted = scene.channels;
   using kernels::Samples;
   std::vector<Channel> channels;
+  if (wanted.colour) channels.push_back({"B", nullptr, 0, 2});
   if (wanted.distance_x) channels.push_back({"DEX", &Samples::distance_x});
   if (wanted.distance_y) channels.push_back({"DEY", &Samples::distance_y});
-  if (wanted.count && needs_two_words(limit)) {
+  if (wanted.colour) channels.push_back({"G", nullptr, 0, 1});
+  if (wanted.count && needs_two_words(scene.iterations.value())) {
     channels.insert(channels.end(), {{"N0", nullptr}, {"N1", nullptr, 32}});
   } else if (wanted.count) {
     channels.push_back({"N", nullptr});
   }
   if (wanted.fraction) channels.push_back({"NF", &Samples::fraction});
+  if (wanted.colour) channels.push_back({"R", nullptr, 0, 0});
   if (wanted.phase) channels.push_back({"T", &Samples::phase});
   return channels;
 }
 
-std::vector<uint32_t> raw_block(const std::vector<Channel>& channels,
-                                const kernels::Samples& samples, int32_t width, int32_t rows) {
+std::vector<uint32_t> raw_block(const std::vector<Channel>& channels, const Band& band,
+                                int32_t first_row, int32_t rows) {
+  const int32_t width = band.width;
   std::vector<uint32_t> words(channels.size() * width * rows);
   uint32_t* next = words.data();
-  for (int32_t row = 0; row < rows; ++row) {
-    const kernels::Samples line = samples.from(int64_t{row} * width);
+  for (int32_t row = first_row; row < first_row + rows; ++row) {
+    const kernels::Samples line = band.samples.from(band.index(0, row));
     for (const Channel& channel : channels) {
       if (channel.floats != nullptr) {
         std::memcpy(next, line.*channel.floats, width * sizeof(float));
+      } else if (channel.light >= 0) {
+        const Rgb* colours = band.light + band.index(0, row);
+        std::transform(colours, colours + width, next, [part = channel.light](const Rgb& colour) {
+          return std::bit_cast<uint32_t>(colour[part]);
+        });
       } else {
         std::transform(
             line.count, line.count + width, next, [first_bit = channel.first_bit](int64_t count) {
@@ -113,24 +125,25 @@ Bytes stored_block(const std::vector<uint32_t>& words, int32_t rows) {
 
 class ExrWriter final : public BandSink {
  public:
-  ExrWriter(AtomicFile& file, const Scene& scene)
-      : file_(file), channels_(channels_of(scene.channels, scene.iterations.value())) {
+  ExrWriter(AtomicFile& file, const Scene& scene, const std::string& scene_text)
+      : file_(file), channels_(channels_of(scene)) {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = this;
     setup.write_fn = write_bytes;
     setup.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
     check(exr_start_write(&context_.handle, file.destination().c_str(), EXR_WRITE_FILE_DIRECTLY,
                           &setup));
-    write_header(scene);
+    write_header(scene, scene_text);
+    // Room for the table of blocks, which OpenEXR fills in last.
+    file.append(std::string(sizeof(uint64_t) * ((scene.height + kBlockRows - 1) / kBlockRows), 0));
+    first_block_ = file.size();
   }
 
   std::function<void()> encode(const Band& band) override {
     std::vector<Bytes> blocks;
     for (int32_t row = 0; row < band.rows; row += kBlockRows) {
       const int32_t rows = std::min(kBlockRows, band.rows - row);
-      blocks.push_back(stored_block(
-          raw_block(channels_, band.samples.from(int64_t{row} * band.width), band.width, rows),
-          rows));
+      blocks.push_back(stored_block(raw_block(channels_, band, row, rows), rows));
     }
     return [this, row = band.first_row, blocks = std::move(blocks)]() mutable {
       for (const Bytes& block : blocks) {
@@ -141,6 +154,23 @@ class ExrWriter final : public BandSink {
   }
 
   void finish() override { check(exr_finish(&context_.handle)); }
+
+  // OpenEXR must be told of every block for its table, but need not write them again.
+  void resume(int32_t rows, uint32_t /*state*/) override {
+    replaying_ = true;
+    uint64_t offset = first_block_;
+    for (int32_t row = 0; row < rows; row += kBlockRows) {
+      struct {
+        int32_t row;
+        uint32_t size;
+      } leader = {};
+      if (!file_.read_at(offset, std::as_writable_bytes(std::span(&leader, 1))))
+        check(EXR_ERR_READ_IO);
+      check(exr_write_scanline_chunk(context_.handle, 0, leader.row, &leader, leader.size));
+      offset += sizeof(leader) + leader.size;
+    }
+    replaying_ = false;
+  }
 
  private:
   struct Context {
@@ -156,7 +186,8 @@ class ExrWriter final : public BandSink {
                              exr_stream_error_func_ptr_t /*report*/) {
     auto& writer = *static_cast<ExrWriter*>(self);
     try {
-      writer.file_.write_at(offset, {static_cast<const std::byte*>(bytes), size});
+      if (!writer.replaying_)
+        writer.file_.write_at(offset, {static_cast<const std::byte*>(bytes), size});
       return static_cast<int64_t>(size);
     } catch (...) {
       writer.write_failure_ = std::current_exception();
@@ -171,36 +202,43 @@ class ExrWriter final : public BandSink {
                                exr_get_default_error_message(result));
   }
 
-  void write_header(const Scene& scene) {
+  void write_header(const Scene& scene, const std::string& scene_text) {
     exr_context_t context = context_.handle;
     int part = 0;
     check(exr_add_part(context, nullptr, EXR_STORAGE_SCANLINE, &part));
     check(exr_initialize_required_attr_simple(context, part, scene.width, scene.height,
                                               EXR_COMPRESSION_ZIP));
     for (const Channel& channel : channels_) {
-      check(exr_add_channel(context, part, channel.name,
-                            channel.floats != nullptr ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT,
-                            EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+      check(exr_add_channel(
+          context, part, channel.name,
+          channel.floats != nullptr || channel.light >= 0 ? EXR_PIXEL_FLOAT : EXR_PIXEL_UINT,
+          EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
     }
-    const int64_t limit = scene.iterations.value();
-    check(limit <= std::numeric_limits<int32_t>::max()
-              ? exr_attr_set_int(context, part, "Iterations", static_cast<int32_t>(limit))
-              : exr_attr_set_string(context, part, "Iterations", std::to_string(limit).c_str()));
-    check(exr_attr_set_int(context, part, "IterationsBias", kIterationsBias));
-    check(exr_attr_set_string(context, part, kSceneTag, to_toml(scene).c_str()));
+    if (scene.iterations) {
+      const int64_t limit = *scene.iterations;
+      check(limit <= std::numeric_limits<int32_t>::max()
+                ? exr_attr_set_int(context, part, "Iterations", static_cast<int32_t>(limit))
+                : exr_attr_set_string(context, part, "Iterations", std::to_string(limit).c_str()));
+      check(exr_attr_set_int(context, part, "IterationsBias", kIterationsBias));
+    }
+    if (!scene_text.empty())
+      check(exr_attr_set_string(context, part, kSceneTag, scene_text.c_str()));
     check(exr_write_header(context));
   }
 
   AtomicFile& file_;
   std::vector<Channel> channels_;
+  uint64_t first_block_ = 0;
+  bool replaying_ = false;
   std::exception_ptr write_failure_;
   Context context_;
 };
 
 }  // namespace
 
-std::unique_ptr<BandSink> exr_writer(AtomicFile& file, const Scene& scene) {
-  return std::make_unique<ExrWriter>(file, scene);
+std::unique_ptr<BandSink> exr_writer(AtomicFile& file, const Scene& scene,
+                                     const std::string& scene_text) {
+  return std::make_unique<ExrWriter>(file, scene, scene_text);
 }
 
 }  // namespace hadal::engine

@@ -6,12 +6,11 @@
 #include <new>
 #include <stdexcept>
 
+#include "engine/colour/srgb.hpp"
 #include "engine/formats/scene_file.hpp"
 
 namespace hadal::engine {
 namespace {
-
-constexpr size_t kPixelBytes = 3;
 
 void put_big_endian(std::vector<uint8_t>& bytes, uint32_t value) {
   for (int shift = 24; shift >= 0; shift -= 8)
@@ -20,7 +19,9 @@ void put_big_endian(std::vector<uint8_t>& bytes, uint32_t value) {
 
 // Each byte less the mean of its left and upper neighbours. A strip's first row cannot see the one
 // above, and uses the left alone.
-std::vector<uint8_t> filtered_rows(std::span<const uint8_t> rgb, size_t row_bytes) {
+std::vector<uint8_t> filtered_rows(std::span<const uint8_t> rgb, int32_t width,
+                                   size_t pixel_bytes) {
+  const size_t row_bytes = width * pixel_bytes;
   constexpr uint8_t kSub = 1;
   constexpr uint8_t kAverage = 3;
   std::vector<uint8_t> filtered(rgb.size() + rgb.size() / row_bytes);
@@ -30,26 +31,51 @@ std::vector<uint8_t> filtered_rows(std::span<const uint8_t> rgb, size_t row_byte
     if (row == rgb.data()) {
       *out++ = kSub;
       for (size_t i = 0; i < row_bytes; ++i)
-        out[i] = row[i] - (i < kPixelBytes ? 0 : row[i - kPixelBytes]);
+        out[i] = row[i] - (i < pixel_bytes ? 0 : row[i - pixel_bytes]);
       continue;
     }
     *out++ = kAverage;
     const uint8_t* above = row - row_bytes;
-    for (size_t i = 0; i < kPixelBytes; ++i) out[i] = row[i] - above[i] / 2;
-    for (size_t i = kPixelBytes; i < row_bytes; ++i)
-      out[i] = row[i] - (row[i - kPixelBytes] + above[i]) / 2;
+    for (size_t i = 0; i < pixel_bytes; ++i) out[i] = row[i] - above[i] / 2;
+    for (size_t i = pixel_bytes; i < row_bytes; ++i)
+      out[i] = row[i] - (row[i - pixel_bytes] + above[i]) / 2;
   }
   return filtered;
 }
 
+class PngSink final : public BandSink {
+ public:
+  PngSink(AtomicFile& file, const Scene& scene, std::string_view scene_text)
+      : writer_(file, scene.width, scene.height, scene_text, scene.bits), bits_(scene.bits) {}
+
+  std::function<void()> encode(const Band& band) override {
+    return [this, strip = compress_png_strip(dithered_srgb(band, bits_), band.width, bits_)] {
+      writer_.append(strip);
+    };
+  }
+
+  void finish() override { writer_.finish(); }
+  [[nodiscard]] uint32_t state() const override { return writer_.adler(); }
+  void resume(int32_t /*rows*/, uint32_t state) override { writer_.set_adler(state); }
+
+ private:
+  PngWriter writer_;
+  int bits_;
+};
+
 }  // namespace
 
-PngStrip compress_png_strip(std::span<const uint8_t> rgb, int32_t width) {
+std::unique_ptr<BandSink> png_writer(AtomicFile& file, const Scene& scene,
+                                     std::string_view scene_text) {
+  return std::make_unique<PngSink>(file, scene, scene_text);
+}
+
+PngStrip compress_png_strip(std::span<const uint8_t> rgb, int32_t width, int bits) {
   // Dithered gradients have no repeats to find, so a search for anything but runs is wasted.
   constexpr int kStrategy = Z_RLE;
   constexpr int kMemoryLevel = 9;
   constexpr size_t kFlushBytes = 16;
-  const std::vector<uint8_t> filtered = filtered_rows(rgb, width * kPixelBytes);
+  const std::vector<uint8_t> filtered = filtered_rows(rgb, width, 3 * bits / 8);
   PngStrip strip = {std::vector<uint8_t>(deflateBound(nullptr, filtered.size()) + kFlushBytes),
                     static_cast<uint32_t>(adler32_z(1, filtered.data(), filtered.size())),
                     filtered.size()};
@@ -68,15 +94,15 @@ PngStrip compress_png_strip(std::span<const uint8_t> rgb, int32_t width) {
   return strip;
 }
 
-PngWriter::PngWriter(AtomicFile& file, int32_t width, int32_t height, std::string_view scene_text)
+PngWriter::PngWriter(AtomicFile& file, int32_t width, int32_t height, std::string_view scene_text,
+                     int bits)
     : file_(file) {
-  constexpr uint8_t kBitDepth = 8;
   constexpr uint8_t kTruecolour = 2;
   file_.append("\x89PNG\r\n\x1a\n");
   std::vector<uint8_t> header;
   put_big_endian(header, width);
   put_big_endian(header, height);
-  header.insert(header.end(), {kBitDepth, kTruecolour, 0, 0, 0});
+  header.insert(header.end(), {static_cast<uint8_t>(bits), kTruecolour, 0, 0, 0});
   write_chunk("IHDR", header);
   write_chunk("sRGB", std::vector<uint8_t>{0});
   if (!scene_text.empty()) {

@@ -1,6 +1,7 @@
 // Pictures flow through the engine in bands of whole rows, so memory follows the band.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -46,11 +47,26 @@ struct SampleBuffer {
 // Every band but the last is a multiple of this many rows, the height of an EXR block.
 constexpr int32_t kBandRowMultiple = 16;
 
+// Red, green and blue in linear light.
+using Rgb = std::array<float, 3>;
+
 struct Band {
+  [[nodiscard]] int64_t index(int32_t column, int32_t row) const {
+    return int64_t{row} * width + column;
+  }
+  [[nodiscard]] bool holds(int32_t column, int32_t row) const {
+    return column >= 0 && column < width && row >= -rows_above && row < rows + rows_below;
+  }
+
   int32_t first_row;
   int32_t rows;
   int32_t width;
   kernels::Samples samples;
+  // Margins: rows of samples before the first and after the last, 0 or 1 of each.
+  int32_t rows_above = 0;
+  int32_t rows_below = 0;
+  // The pixels' colours, if the band has been painted.
+  const Rgb* light = nullptr;
 };
 
 // Something that takes a picture's bands.
@@ -63,6 +79,11 @@ class BandSink {
   virtual std::function<void()> encode(const Band& band) = 0;
 
   virtual void finish() = 0;
+
+  // For a file that is taken up again: what the sink must remember besides the file's bytes, and
+  // the call that gives it back once those rows are in the file.
+  [[nodiscard]] virtual uint32_t state() const { return 0; }
+  virtual void resume(int32_t /*rows*/, uint32_t /*state*/) {}
 };
 
 }  // namespace hadal::engine

@@ -3,72 +3,126 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <list>
+#include <mutex>
 
-#include "engine/colour/colouring.hpp"
-#include "engine/formats/exr_writer.hpp"
-#include "engine/formats/png_writer.hpp"
+#include "engine/colour/shader.hpp"
+#include "engine/render/antialiaser.hpp"
+#include "engine/render/journal.hpp"
+#include "engine/render/look_survey.hpp"
+#include "engine/render/outputs.hpp"
 #include "engine/render/stopwatch.hpp"
 #include "engine/render/stream.hpp"
-#include "engine/scene/limits.hpp"
+#include "engine/scene/dynamics.hpp"
+#include "engine/scene/look_options.hpp"
+#include "engine/scene/options.hpp"
 
 namespace hadal::engine {
 namespace {
 
-class PictureSink final : public BandSink {
+// Passes each band's counts to a function, one band at a time.
+class CountSink final : public BandSink {
  public:
-  PictureSink(AtomicFile& file, Frame& frame)
-      : colouring_(frame.survey().samples(), frame.scene().height),
-        writer_(file, frame.scene().width, frame.scene().height, to_toml(frame.scene())) {}
+  explicit CountSink(std::function<void(std::span<const int64_t>)> take) : take_(std::move(take)) {}
 
   std::function<void()> encode(const Band& band) override {
-    return [this, strip = compress_png_strip(colouring_.paint(band), band.width)] {
-      writer_.append(strip);
-    };
+    const std::lock_guard lock(mutex_);
+    take_({band.samples.count, static_cast<size_t>(band.index(0, band.rows))});
+    return [] {};
   }
 
-  void finish() override { writer_.finish(); }
+  void finish() override {}
 
  private:
-  Colouring colouring_;
-  PngWriter writer_;
+  std::function<void(std::span<const int64_t>)> take_;
+  std::mutex mutex_;
 };
 
-bool is_picture(const std::filesystem::path& path) {
-  const std::string extension = boost::to_lower_copy(path.extension().string());
-  if (extension != ".png" && extension != ".exr")
-    throw InputError(
-        fmt::format("cannot write {}: the name must end in .png or .exr", path.string()));
-  return extension == ".png";
+Demand demand_of(const Outputs& outputs, const Scene& scene) {
+  const Contents values = outputs.want_values() ? contents_of(scene.channels) : Contents();
+  return {outputs.want_colours() ? Contents{values.phase || needs_phase(scene.look), true}
+                                 : values};
 }
 
-struct Output {
-  explicit Output(const std::filesystem::path& path) : picture(is_picture(path)), file(path) {}
+std::vector<kernels::Sample<>> look_survey_of(Frame& frame) {
+  std::vector<kernels::Point> points;
+  for (const auto& [column, row] : look_survey_pixels(frame.scene().width, frame.scene().height))
+    points.push_back(frame.viewport().point(column, row));
+  SampleBuffer buffer(points.size(), frame.contents());
+  frame.compute({static_cast<int32_t>(points.size()), points.data()}, buffer.samples());
+  std::vector<kernels::Sample<>> samples;
+  for (int64_t index = 0; index < std::ssize(points); ++index)
+    samples.push_back(load(buffer.samples(), index));
+  return samples;
+}
 
-  bool picture;
-  AtomicFile file;
-};
-
-std::list<Output> open_outputs(const std::vector<std::filesystem::path>& paths) {
-  if (paths.empty()) throw InputError("no output is named");
-  std::list<Output> outputs;
-  for (const auto& path : paths) {
-    const auto& destination = outputs.emplace_back(path).file.destination();
-    if (std::ranges::count(outputs, destination,
-                           [](const Output& output) { return output.file.destination(); }) > 1) {
-      throw InputError(fmt::format("{} is named as an output twice", path.string()));
-    }
+std::unique_ptr<Shader> shader_for(Frame& frame, const Reporter& reporter) {
+  const Scene& scene = frame.scene();
+  reporter.progress(Phase::kSurvey, 0);
+  const std::vector<kernels::Sample<>> survey = look_survey_of(frame);
+  ViewFacts view = {survey, scene.width, scene.height, formula_of(scene).degree()};
+  // No survey finds the highest count, so this takes a pass of its own.
+  if (needs_count_range(scene.look)) {
+    const std::unique_ptr<BandSink> sink = std::make_unique<CountSink>([&](const auto& counts) {
+      for (const int64_t count : counts) view.counts.include(count);
+    });
+    BandFlow flow = flow_of(frame);
+    flow.phase = Phase::kSurvey;
+    stream_bands(flow, {&sink, 1}, reporter);
   }
-  return outputs;
+  return make_shader(scene.look, view);
 }
 
-Demand demand_of(const std::list<Output>& outputs, const Channels& channels) {
-  Demand demand;
-  if (!std::ranges::all_of(outputs, &Output::picture)) demand.contents = contents_of(channels);
-  demand.colours = std::ranges::any_of(outputs, &Output::picture);
-  demand.contents.distance = demand.contents.distance || demand.colours;
-  return demand;
+Stats draw_frame(Frame& frame, Outputs& outputs, Journal& journal, const Reporter& reporter,
+                 const Stopwatch& stopwatch) {
+  const Scene& scene = frame.scene();
+  BandFlow flow = flow_of(frame);
+  std::unique_ptr<Shader> shader;
+  std::optional<Antialiaser> antialiaser;
+  if (outputs.want_colours()) {
+    shader = shader_for(frame, reporter);
+    flow.margins = scene.samples > 1 ? scene.adaptive : shader->reads_neighbours();
+    flow.painting_computes = scene.samples > 1;
+    if (scene.samples > 1) antialiaser.emplace(frame, *shader, reporter);
+    flow.paint = [&](const Band& band, std::span<Rgb> light) {
+      antialiaser ? antialiaser->paint(band, light) : shader->paint(band, light);
+    };
+  }
+  const bool uses_centres = !antialiaser || scene.adaptive || outputs.want_values();
+  if (!uses_centres) flow.fill = nullptr;
+  const double setup_seconds = stopwatch.seconds();
+  const Stats surveyed = frame.stats();
+
+  journal.begin(fmt::format("method = {}\nprecision = {}\niterations = {}",
+                            name_of(frame.plan().method), name_of(frame.plan().precision),
+                            scene.iterations.value()));
+  auto sinks = outputs.open_sinks(scene, to_toml(scene));
+  flow.first_row = journal.restore(sinks);
+  flow.written = [&](int32_t rows) { journal.record(rows, sinks); };
+  // The frame's own tally would count margins and samples as pixels.
+  int64_t interior = 0;
+  const bool counts_interior = uses_centres && (antialiaser || flow.margins);
+  if (counts_interior) {
+    sinks.push_back(std::make_unique<CountSink>([&](const auto& counts) {
+      interior += std::ranges::count_if(counts, [](int64_t count) { return count < 0; });
+    }));
+  }
+  const double pixel_seconds = stream_bands(flow, sinks, reporter);
+
+  Stats stats = frame.stats();
+  stats.pixel_seconds = pixel_seconds;
+  stats.compute_seconds = setup_seconds + pixel_seconds;
+  stats.glitched_pixels -= surveyed.glitched_pixels;
+  stats.total_iterations -= surveyed.total_iterations;
+  stats.resumed_rows = flow.first_row;
+  stats.interior_pixels = counts_interior ? interior
+                                          : (stats.interior_pixels - surveyed.interior_pixels) /
+                                                (antialiaser ? scene.samples : 1);
+  if (antialiaser) {
+    stats.samples_per_pixel =
+        (uses_centres ? 1 : 0) + static_cast<double>(antialiaser->samples_taken()) / scene.width /
+                                     (scene.height - flow.first_row);
+  }
+  return stats;
 }
 
 }  // namespace
@@ -78,25 +132,26 @@ hadal::Stats hadal::render(const Scene& scene, const std::vector<std::filesystem
                            Control* control) {
   using namespace engine;
   const Stopwatch stopwatch;
-  const Scene valid = validated(scene);
-  std::list<Output> files = open_outputs(outputs);
+  const Scene valid = validated_with_look(scene);
+  Outputs files(outputs, valid, AtomicFile::Partial::kResumable);
   Reporter reporter(control);
+  Journal journal(files.files(), valid, reporter);
   Stats stats;
-  with_threads(valid.threads, [&] {
-    Frame frame(valid, demand_of(files, valid.channels), reporter);
-    const double setup_seconds = stopwatch.seconds();
-    std::vector<std::unique_ptr<BandSink>> sinks;
-    for (Output& output : files) {
-      sinks.push_back(output.picture ? std::make_unique<PictureSink>(output.file, frame)
-                                     : exr_writer(output.file, frame.scene()));
-    }
-    stats = stream_frame(frame, sinks, reporter, setup_seconds);
-  });
-  reporter.throw_if_stopped();
-  for (Output& output : files) output.file.commit();
+  try {
+    with_threads(valid.threads, [&] {
+      Frame frame(valid, demand_of(files, valid), reporter);
+      stats = draw_frame(frame, files, journal, reporter, stopwatch);
+    });
+    reporter.throw_if_stopped();
+    files.commit();
+  } catch (...) {
+    journal.report_kept();
+    throw;
+  }
+  journal.discard();
   return stats;
 }
 
 hadal::Field hadal::iterate(const Scene& scene, Control* control) {
-  return engine::iterate_field(engine::validated(scene), control);
+  return engine::iterate_field(engine::validated_with_look(scene), control);
 }

@@ -16,6 +16,9 @@ namespace {
 
 // Bands in flight hold at most this many pixels, 24 bytes each, unless two bands are more.
 constexpr int64_t kMostPixelsInFlight = int64_t{1} << 23;
+// With its light and its encoded forms, a pixel in flight may take 100 bytes. Half as many keep a
+// picture of over this size within 500 MB, on any number of cores.
+constexpr int64_t kHugePicturePixels = int64_t{1} << 28;
 // Enough that a slow band does not hold up the ones behind it.
 constexpr int64_t kBandsPerThread = 4;
 // A GPU's band is encoded in strips of about this size, in parallel.
@@ -30,31 +33,34 @@ int32_t rows_holding(int64_t pixels, int32_t width) {
 
 class BandStream {
  public:
-  BandStream(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
+  BandStream(const BandFlow& flow, std::span<const std::unique_ptr<BandSink>> sinks,
              const Reporter& reporter)
-      : frame_(frame),
+      : flow_(flow),
         sinks_(sinks),
         reporter_(reporter),
-        width_(frame.scene().width),
-        height_(frame.scene().height),
-        band_rows_(std::min(height_, rows_holding(frame.source().band_pixels(), width_))),
-        clock_(frame.plan().backend != Backend::kCuda) {}
+        band_rows_(std::min(flow.height, rows_holding(flow.band_pixels, flow.width))),
+        margin_(flow.margins ? 1 : 0),
+        clock_(!flow.on_gpu) {}
 
   double run() {
-    const int64_t bands =
-        std::clamp<int64_t>(kMostPixelsInFlight / (int64_t{band_rows_} * width_), 2,
-                            kBandsPerThread * tbb::this_task_arena::max_concurrency());
-    int32_t next_row = 0;
-    const auto deal = [&](tbb::flow_control& flow) {
-      if (next_row >= height_) flow.stop();
+    const bool huge = int64_t{flow_.width} * flow_.height > kHugePicturePixels;
+    const int64_t bands = std::clamp<int64_t>(
+        kMostPixelsInFlight / (huge ? 2 : 1) / (int64_t{band_rows_} * flow_.width), 2,
+        kBandsPerThread * tbb::this_task_arena::max_concurrency());
+    int32_t next_row = flow_.first_row;
+    const auto deal = [&](tbb::flow_control& control) {
+      if (next_row >= flow_.height) control.stop();
       return std::exchange(next_row, next_row + band_rows_);
     };
+    int32_t rows_written = flow_.first_row;
     const auto write = [&](const Writes& writes) {
       clock_.encoding([&] {
         for (const auto& write_strip : writes) write_strip();
+        rows_written = std::min(rows_written + band_rows_, flow_.height);
+        if (flow_.written) flow_.written(rows_written);
       });
     };
-    reporter_.progress(Phase::kPixels, 0);
+    reporter_.progress(flow_.phase, 0);
     tbb::parallel_pipeline(
         bands, tbb::make_filter<void, int32_t>(tbb::filter_mode::serial_in_order, deal) &
                    tbb::make_filter<int32_t, Writes>(tbb::filter_mode::parallel,
@@ -64,18 +70,33 @@ class BandStream {
   }
 
  private:
+  // Without samples, as yet.
+  [[nodiscard]] Band band_at(int32_t first_row, int32_t most_rows) const {
+    const int32_t rows = std::min(most_rows, flow_.height - first_row);
+    return {first_row,
+            rows,
+            flow_.width,
+            {},
+            std::min(margin_, first_row),
+            std::min(margin_, flow_.height - first_row - rows)};
+  }
+
   Writes process(int32_t first_row) {
+    Band band = band_at(first_row, band_rows_);
     // Fresh memory costs more in page faults than shallow pixels do to compute.
     std::unique_ptr<SampleBuffer> buffer;
     if (!spare_buffers_.try_pop(buffer))
-      buffer = std::make_unique<SampleBuffer>(int64_t{band_rows_} * width_, frame_.contents());
-    const Band band = {first_row, std::min(band_rows_, height_ - first_row), width_,
-                       buffer->samples()};
+      buffer =
+          std::make_unique<SampleBuffer>(band.index(0, band_rows_ + 2 * margin_), flow_.contents);
+    band.samples = buffer->samples().from(band.index(0, band.rows_above));
     // Isolated, so that a thread waiting for this band's tasks does not start on another band.
     Writes writes = tbb::this_task_arena::isolate([&] {
-      clock_.computing(
-          [&] { frame_.compute(frame_.viewport().rows(band.first_row, band.rows), band.samples); });
-      reporter_.progress(Phase::kPixels, static_cast<double>(rows_done_ += band.rows) / height_);
+      if (flow_.fill) {
+        clock_.computing([&] {
+          flow_.fill(first_row - band.rows_above, band.rows_above + band.rows + band.rows_below,
+                     buffer->samples());
+        });
+      }
       return encode(band);
     });
     spare_buffers_.push(std::move(buffer));
@@ -83,25 +104,39 @@ class BandStream {
   }
 
   Writes encode(const Band& band) {
-    const int32_t strip_rows = rows_holding(kStripPixels, width_);
+    const int32_t strip_rows = rows_holding(kStripPixels, flow_.width);
     const size_t strips = (band.rows + strip_rows - 1) / strip_rows;
     Writes writes(strips * sinks_.size());
-    tbb::parallel_for(size_t{0}, writes.size(), [&](size_t task) {
-      reporter_.throw_if_stopped();
-      const int32_t row = static_cast<int32_t>(task / sinks_.size()) * strip_rows;
-      const Band strip = {band.first_row + row, std::min(strip_rows, band.rows - row), width_,
-                          band.samples.from(int64_t{row} * width_)};
-      clock_.encoding([&] { writes[task] = sinks_[task % sinks_.size()]->encode(strip); });
+    tbb::parallel_for(size_t{0}, strips, [&](size_t number) {
+      const int32_t row = static_cast<int32_t>(number) * strip_rows;
+      Band strip = band_at(band.first_row + row, std::min(strip_rows, band.rows - row));
+      strip.samples = band.samples.from(band.index(0, row));
+      tbb::this_task_arena::isolate([&] { encode_strip(strip, &writes[number * sinks_.size()]); });
+      reporter_.progress(flow_.phase, static_cast<double>(rows_done_ += strip.rows) /
+                                          (flow_.height - flow_.first_row));
     });
     return writes;
   }
 
-  Frame& frame_;
+  void encode_strip(Band strip, std::function<void()>* writes) {
+    reporter_.throw_if_stopped();
+    std::vector<Rgb> light;
+    if (flow_.paint) {
+      light.resize(strip.index(0, strip.rows));
+      const auto paint = [&] { flow_.paint(strip, light); };
+      flow_.painting_computes ? clock_.computing(paint) : clock_.encoding(paint);
+      strip.light = light.data();
+    }
+    tbb::parallel_for(size_t{0}, sinks_.size(), [&](size_t sink) {
+      clock_.encoding([&] { writes[sink] = sinks_[sink]->encode(strip); });
+    });
+  }
+
+  const BandFlow& flow_;
   std::span<const std::unique_ptr<BandSink>> sinks_;
   const Reporter& reporter_;
-  int32_t width_;
-  int32_t height_;
   int32_t band_rows_;
+  int32_t margin_;
   PixelClock clock_;
   std::atomic<int32_t> rows_done_ = 0;
   tbb::concurrent_queue<std::unique_ptr<SampleBuffer>> spare_buffers_;
@@ -133,10 +168,27 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads > 0 ? threads : +tbb::task_arena::automatic).execute(work);
 }
 
+BandFlow flow_of(Frame& frame) {
+  return {frame.scene().width,
+          frame.scene().height,
+          frame.source().band_pixels(),
+          frame.contents(),
+          frame.plan().backend == Backend::kCuda,
+          [&frame](int32_t first_row, int32_t rows, const kernels::Samples& samples) {
+            frame.compute(frame.viewport().rows(first_row, rows), samples);
+          }};
+}
+
+double stream_bands(const BandFlow& flow, std::span<const std::unique_ptr<BandSink>> sinks,
+                    const Reporter& reporter) {
+  const double seconds = BandStream(flow, sinks, reporter).run();
+  for (const auto& sink : sinks) sink->finish();
+  return seconds;
+}
+
 Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
                    const Reporter& reporter, double setup_seconds) {
-  const double pixel_seconds = BandStream(frame, sinks, reporter).run();
-  for (const auto& sink : sinks) sink->finish();
+  const double pixel_seconds = stream_bands(flow_of(frame), sinks, reporter);
   Stats stats = frame.stats();
   stats.pixel_seconds = pixel_seconds;
   stats.compute_seconds = setup_seconds + pixel_seconds;

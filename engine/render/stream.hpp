@@ -13,6 +13,35 @@ namespace hadal::engine {
 // Runs `work` with at most this many threads, or all cores for 0.
 void with_threads(int threads, const std::function<void()>& work);
 
+// Where a picture's bands come from. `fill` and `paint` are called on several threads at once.
+struct BandFlow {
+  int32_t width;
+  int32_t height;
+  // How many pixels to fill at a time, and with what.
+  int64_t band_pixels;
+  Contents contents;
+  bool on_gpu = false;
+  // Gives these rows their samples. Without it, bands have none.
+  std::function<void(int32_t first_row, int32_t rows, const kernels::Samples&)> fill = {};
+  // Gives a band its light, if a sink needs that, and may be given margins.
+  std::function<void(const Band&, std::span<Rgb> light)> paint = {};
+  bool margins = false;
+  // Whether painting is timed as computing, or as encoding.
+  bool painting_computes = false;
+  // A multiple of kBandRowMultiple.
+  int32_t first_row = 0;
+  // Told, in order, each time the sinks have written all the rows before this one.
+  std::function<void(int32_t row)> written = {};
+  Phase phase = Phase::kPixels;
+};
+
+// The frame's own pixels, unpainted.
+BandFlow flow_of(Frame& frame);
+
+// Finishes the sinks, and returns the seconds spent computing.
+double stream_bands(const BandFlow& flow, std::span<const std::unique_ptr<BandSink>> sinks,
+                    const Reporter& reporter);
+
 // Returns the frame's statistics, with `setup_seconds` counted into compute_seconds.
 Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
                    const Reporter& reporter, double setup_seconds);

@@ -51,8 +51,6 @@ constexpr PlainKey plain_key(std::string_view key, std::string_view placeholder,
           most};
 }
 
-constexpr std::string_view kTruth = "true|false";
-
 // Kalles Fraktaler's settings come from its files, so they have no help to crowd the command's.
 constexpr std::array kLookKeys = {
     plain_key<&Look::cycles>("cycles", "F", "Go through the palette F times as fast (1)",
@@ -68,9 +66,9 @@ constexpr std::array kLookKeys = {
     plain_key<&ClassicLook::divisor>("classic-divisor", "F", ""),
     plain_key<&ClassicLook::offset>("classic-offset", "F", ""),
     plain_key<&ClassicLook::phase_strength>("classic-phase-strength", "F", ""),
-    plain_key<&ClassicLook::smooth>("classic-smooth", kTruth, ""),
-    plain_key<&ClassicLook::flat>("classic-flat", kTruth, ""),
-    plain_key<&ClassicLook::slopes>("classic-slopes", kTruth, ""),
+    plain_key<&ClassicLook::smooth>("classic-smooth", kTruthPlaceholder, ""),
+    plain_key<&ClassicLook::flat>("classic-flat", kTruthPlaceholder, ""),
+    plain_key<&ClassicLook::slopes>("classic-slopes", kTruthPlaceholder, ""),
     plain_key<&ClassicLook::slope_power>("classic-slope-power", "F", ""),
     plain_key<&ClassicLook::slope_ratio>("classic-slope-ratio", "F", ""),
     plain_key<&ClassicLook::slope_angle>("classic-slope-angle", "DEGREES", ""),
@@ -81,7 +79,8 @@ constexpr std::array kEncodingKeys = {
 constexpr std::array kSamplingKeys = {
     plain_key<&Scene::samples>("samples", "N", "Antialias with N jittered points a pixel (1)", 1,
                                kMostSamples),
-    plain_key<&Scene::adaptive>("adaptive", kTruth, "Take the samples only where there is detail")};
+    plain_key<&Scene::adaptive>("adaptive", kTruthPlaceholder,
+                                "Take the samples only where there is detail")};
 
 std::vector<PlainKey> plain_keys() {
   std::vector<PlainKey> keys(kLookKeys.begin(), kLookKeys.end());
@@ -163,7 +162,7 @@ void check_palette(const Look& look) {
 constexpr std::array kWordOptions = {
     Option{"colouring", "NAME", "smooth, histogram, distance, phase or classic (smooth)",
            [](Scene& scene, std::string_view text) {
-             scene.look.colouring = read_choice<hadal::Colouring>("colouring", text, kColourings);
+             scene.look.colouring = read_choice<Colouring>("colouring", text, kColourings);
            }},
     Option{
         "palette", "NAME|COLOURS",
@@ -185,13 +184,18 @@ constexpr auto joined_options(const std::array<Option, first_count>& first,
 
 constexpr auto kLookOptions = joined_options(kWordOptions, kLookKeys);
 constexpr auto kEncodingOptions = joined_options<0>({}, kEncodingKeys);
-constexpr auto kSamplingOptions = joined_options<0>({}, kSamplingKeys);
+constexpr auto kDrawingOptions = joined_options<1>(
+    {{{"resume", kTruthPlaceholder, "Go on from where this render was killed or failed",
+       [](Scene& scene, std::string_view text) {
+         scene.resume = read_choice<bool>("resume", text, kTruths);
+       }}}},
+    kSamplingKeys);
 
 }  // namespace
 
 std::span<const Option> look_options() { return kLookOptions; }
 std::span<const Option> encoding_options() { return kEncodingOptions; }
-std::span<const Option> sampling_options() { return kSamplingOptions; }
+std::span<const Option> drawing_options() { return kDrawingOptions; }
 
 Scene validated_with_look(Scene scene) {
   for (const PlainKey& key : plain_keys()) {
@@ -226,8 +230,9 @@ std::string look_toml(const Scene& scene) {
   for (const PlainKey& key : plain_keys()) {
     const double value = key.get(scene);
     if (value == key.get(usual)) continue;
-    text += key.option.placeholder == kTruth ? fmt::format("{} = {}\n", key.option.key, value != 0)
-                                             : fmt::format("{} = {}\n", key.option.key, value);
+    text += key.option.placeholder == kTruthPlaceholder
+                ? fmt::format("{} = {}\n", key.option.key, value != 0)
+                : fmt::format("{} = {}\n", key.option.key, value);
   }
   return text;
 }

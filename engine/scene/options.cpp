@@ -162,7 +162,7 @@ std::string_view name_of(Method method) { return kMethods.at(static_cast<size_t>
 void hadal::set_option(Scene& scene, std::string_view key, std::string_view value) {
   std::vector<std::string_view> keys;
   for (const auto options : {engine::scene_options(), engine::look_options(),
-                             engine::encoding_options(), engine::sampling_options()}) {
+                             engine::encoding_options(), engine::drawing_options()}) {
     for (const engine::Option& option : options) {
       if (option.key == key) return option.set(scene, value);
       if (!option.help.empty()) keys.push_back(option.key);

@@ -4,14 +4,17 @@
 #include <ImfIntAttribute.h>
 #include <ImfStringAttribute.h>
 #include <png.h>
+// It needs FILE, from png.h.
+#include <jpeglib.h>
 
 #include <algorithm>
 #include <set>
 
-#include "engine/colour/colouring.hpp"
 #include "engine/formats/exr_reader.hpp"
+#include "engine/formats/jpeg_writer.hpp"
 #include "engine/formats/png_writer.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/scenes.hpp"
 
 namespace hadal::test {
@@ -24,15 +27,52 @@ std::string channel_names(const Imf::Header& header) {
   return names;
 }
 
-std::vector<uint8_t> decoded_png(const std::string& path) {
-  png_image image = {};
-  image.version = PNG_IMAGE_VERSION;
-  REQUIRE(png_image_begin_read_from_file(&image, path.c_str()) != 0);
-  image.format = PNG_FORMAT_RGB;
-  std::vector<uint8_t> rgb(size_t{3} * image.width * image.height);
-  REQUIRE(png_image_finish_read(&image, nullptr, rgb.data(), 0, nullptr) != 0);
-  REQUIRE(image.warning_or_error == 0);
-  return rgb;
+struct DecodedJpeg {
+  std::vector<uint8_t> rgb;
+  std::string comment;
+  int64_t warnings;
+};
+
+DecodedJpeg decoded_jpeg(const std::string& bytes) {
+  jpeg_error_mgr errors = {};
+  jpeg_decompress_struct reader = {};
+  reader.err = jpeg_std_error(&errors);
+  jpeg_create_decompress(&reader);
+  jpeg_mem_src(&reader, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+  jpeg_save_markers(&reader, JPEG_COM, 0xFFFF);
+  jpeg_read_header(&reader, TRUE);
+  DecodedJpeg decoded = {};
+  for (auto* marker = reader.marker_list; marker != nullptr; marker = marker->next)
+    decoded.comment.append(marker->data, marker->data + marker->data_length);
+  jpeg_start_decompress(&reader);
+  decoded.rgb.resize(size_t{3} * reader.output_width * reader.output_height);
+  while (reader.output_scanline < reader.output_height) {
+    JSAMPROW row = &decoded.rgb[size_t{3} * reader.output_width * reader.output_scanline];
+    jpeg_read_scanlines(&reader, &row, 1);
+  }
+  jpeg_finish_decompress(&reader);
+  decoded.warnings = errors.num_warnings;
+  jpeg_destroy_decompress(&reader);
+  return decoded;
+}
+
+// The values as stored, since libpng's simple reader would take 16 bits for linear light.
+std::vector<int> decoded_png_words(const std::string& path) {
+  FILE* file = std::fopen(path.c_str(), "rb");
+  png_structp reader = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+  png_infop info = png_create_info_struct(reader);
+  png_init_io(reader, file);
+  png_read_png(reader, info, PNG_TRANSFORM_IDENTITY, nullptr);
+  CHECK(png_get_bit_depth(reader, info) == 16);
+  std::vector<int> words;
+  for (const png_byte* row :
+       std::span(png_get_rows(reader, info), png_get_image_height(reader, info))) {
+    for (size_t at = 0; at < png_get_rowbytes(reader, info); at += 2)
+      words.push_back(row[at] << 8 | row[at + 1]);
+  }
+  png_destroy_read_struct(&reader, &info, nullptr);
+  std::fclose(file);
+  return words;
 }
 
 }  // namespace
@@ -98,6 +138,9 @@ TEST_CASE("libpng reads back every byte of a PNG made of strips", "[engine]") {
 TEST_CASE("Pictures embed their scene, with the limit that was found", "[engine]") {
   const TempFolder folder;
   Scene scene = example("island-e42");
+  scene = with_options(scene, GENERATE("",
+                                       "colouring=histogram palette=#102030@0,#ffeedd@1 light=0.3 "
+                                       "samples=5 adaptive=true bits=16"));
   scene.iterations.reset();
   scene.iterations = render(scene, {folder / "a.png", folder / "a.exr"}).iterations;
   for (const char* name : {"a.png", "a.exr"})
@@ -126,17 +169,57 @@ TEST_CASE("The default colours fill the picture at any depth", "[engine]") {
   CHECK(colours.size() > 60);
 }
 
-TEST_CASE("Colour does not depend on how large the counts are", "[engine]") {
-  const auto painted = [](int64_t first_count) {
-    engine::SampleBuffer buffer(200, {false, true});
-    std::vector<kernels::Sample<>> survey;
-    for (int pixel = 0; pixel < 200; ++pixel) {
-      survey.push_back({first_count + pixel / 50, static_cast<float>(pixel % 50) / 50, 0, {30, 0}});
-      store(buffer.samples(), pixel, survey.back());
-    }
-    return engine::Colouring(survey, 100).paint({0, 1, 200, buffer.samples()});
+TEST_CASE("A PNG of either depth is the EXR's light in sRGB, to a step of dither", "[engine]") {
+  const TempFolder folder;
+  const int bits = GENERATE(8, 16);
+  const Scene scene =
+      with_options(example("whole-set"), "channels=RGB,N bits=" + std::to_string(bits));
+  render(scene, {folder / "a.png", folder / "a.exr"});
+  const Imf::InputFile exr((folder / "a.exr").c_str());
+  CHECK(channel_names(exr.header()) == "B G N R ");
+  const std::vector<Rgb> light = decoded_exr(folder / "a.exr");
+  const std::vector<uint8_t> bytes = decoded_png(folder / "a.png");
+  const std::vector<int> levels = bits == 8 ? std::vector<int>(bytes.begin(), bytes.end())
+                                            : decoded_png_words(folder / "a.png");
+  REQUIRE(levels.size() == 3 * light.size());
+  double worst = 0;
+  for (size_t at = 0; at < levels.size(); ++at)
+    worst =
+        std::max(worst, std::abs(levels[at] - ((1 << bits) - 1) * srgb_of(light[at / 3][at % 3])));
+  CHECK(worst < 1);
+}
+
+TEST_CASE("A JPEG made of strips is the one made whole, and holds a long scene", "[engine]") {
+  const TempFolder folder;
+  const int width = GENERATE(1, 45);
+  const Scene scene = with_options(example("seahorse-valley", width, 150), "quality=100");
+  const std::vector<Rgb> light = light_of(scene);
+  const std::string text(150'000, '7');
+  const auto written = [&](int strip_rows) {
+    engine::AtomicFile file(folder / "a.jpg");
+    const auto sink = engine::jpeg_writer(file, scene, text);
+    for (int row = 0; row < scene.height; row += strip_rows)
+      sink->encode(
+          {row, std::min(strip_rows, scene.height - row), width, {}, 0, 0, &light[row * width]})();
+    sink->finish();
+    file.commit();
+    return read_file(folder / "a.jpg");
   };
-  CHECK(painted(10) == painted(1'000'000'000'000));
+  const std::string in_strips = written(48);
+  CHECK((in_strips == written(scene.height)));
+  const DecodedJpeg jpeg = decoded_jpeg(in_strips);
+  CHECK(jpeg.warnings == 0);
+  CHECK((jpeg.comment == text));
+  REQUIRE(jpeg.rgb.size() == 3 * light.size());
+  double worst = 0;
+  for (size_t at = 0; at < jpeg.rgb.size(); ++at)
+    worst = std::max(worst, std::abs(jpeg.rgb[at] - 255 * srgb_of(light[at / 3][at % 3])));
+  // At this quality only roundings are lost: dither, YCbCr and the cosine transform, each way.
+  CHECK(worst < 6);
+
+  render(scene, {folder / "b.JPEG"});
+  CHECK(decoded_jpeg(read_file(folder / "b.JPEG")).comment == to_toml(scene));
+  CHECK_THROWS_WITH(render(example("whole-set", 65501, 1), {folder / "c.jpg"}), mentions("65500"));
 }
 
 TEST_CASE("A stopped render leaves an older output as it was", "[engine]") {

@@ -6,8 +6,10 @@
 
 #include "engine/formats/atomic_file.hpp"
 #include "engine/render/stopwatch.hpp"
+#include "engine/scene/look_options.hpp"
 #include "hadal/render.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/look_arguments.hpp"
 #include "tools/cli/scene_arguments.hpp"
 #include "tools/cli/stats_json.hpp"
 #include "tools/cli/terminal.hpp"
@@ -17,6 +19,7 @@ namespace {
 
 struct RenderArguments {
   SceneArguments scene;
+  LookArguments look;
   std::vector<std::string> outputs;
   std::string stats;
 };
@@ -28,6 +31,9 @@ std::string summary(const RenderArguments& arguments, const Scene& scene, const 
                                  duration_text(seconds), stats.iterations, stats.method,
                                  stats.precision, stats.backend, stats.device);
   if (stats.reference_from_cache) line += ", cached reference";
+  if (stats.samples_per_pixel > 1)
+    line += fmt::format(", {:.1f} samples a pixel", stats.samples_per_pixel);
+  if (stats.resumed_rows > 0) line += fmt::format(", resumed at row {}", stats.resumed_rows);
   if (stats.glitched_pixels > 0)
     line += fmt::format(", {} glitched and redone", stats.glitched_pixels);
   return line;
@@ -47,7 +53,7 @@ void refuse_overwriting(const engine::AtomicFile& stats, const RenderArguments& 
 
 void run_render(const RenderArguments& arguments) {
   const engine::Stopwatch stopwatch;
-  const Scene scene = arguments.scene.scene();
+  const Scene scene = arguments.look.applied_to(arguments.scene.scene());
   Terminal terminal;
   std::optional<engine::AtomicFile> stats_file;
   if (!arguments.stats.empty()) refuse_overwriting(stats_file.emplace(arguments.stats), arguments);
@@ -65,14 +71,18 @@ void run_render(const RenderArguments& arguments) {
 void add_render(CLI::App& app) {
   const auto arguments = std::make_shared<RenderArguments>();
   CLI::App& command =
-      *app.add_subcommand("render", "Draw a picture (.png) or dump its iterations (.exr)");
-  command.add_option("-o,--output", arguments->outputs, "A .png or .exr to write; may be repeated")
+      *app.add_subcommand("render", "Draw a picture (.png, .jpg) or dump its iterations (.exr)");
+  command
+      .add_option("-o,--output", arguments->outputs,
+                  "A .png, .jpg or .exr to write; may be repeated")
       ->required()
       ->allow_extra_args(false)
       ->type_name("OUT");
   command.add_option("--stats", arguments->stats, "Write timings and choices as JSON")
       ->type_name("FILE");
   arguments->scene.add_to(command);
+  arguments->look.add_to(command);
+  arguments->look.add(command, engine::drawing_options(), "Output");
   command.callback([arguments] { run_render(*arguments); });
 }
 

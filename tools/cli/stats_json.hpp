@@ -22,6 +22,8 @@ inline nlohmann::ordered_json stats_json(const Stats& stats) {
           {"glitched_pixels", stats.glitched_pixels},
           {"interior_pixels", stats.interior_pixels},
           {"total_iterations", stats.total_iterations},
+          {"samples_per_pixel", stats.samples_per_pixel},
+          {"resumed_rows", stats.resumed_rows},
           {"error_bound", stats.error_bound},
           {"warnings", stats.warnings}};
 }

@@ -49,8 +49,12 @@ struct Stats {
   // Pixels that were flagged and redone on a safer path.
   int64_t glitched_pixels = 0;
   int64_t interior_pixels = 0;
-  // What plain iteration of every pixel would have taken.
+  // What plain iteration of every pixel and sample would have taken.
   double total_iterations = 0;
+  // The mean number of points computed for a pixel.
+  double samples_per_pixel = 1;
+  // Rows taken over from an earlier run. The counts above leave them out.
+  int32_t resumed_rows = 0;
   // Each pixel holds the true value of a point within this many pixels of its own.
   double error_bound = 0;
   std::vector<std::string> warnings;
@@ -73,10 +77,18 @@ struct Field {
   Stats stats;
 };
 
-// Writes each output in the format that its extension names: .png or .exr. An output appears whole
-// or not at all. Throws InputError, Cancelled, or another std::exception for any other failure.
+// Writes each output in the format that its extension names: .png, .jpg or .exr. An output appears
+// whole or not at all. Throws InputError, Cancelled, or another std::exception for any other
+// failure.
 HADAL_API Stats render(const Scene& scene, const std::vector<std::filesystem::path>& outputs,
                        Control* control = nullptr);
+
+// Colours an EXR of iterations from Hadal, Kalles Fraktaler or Fraktaler 3, without iterating. Of
+// `style` it uses the look, bits, quality and threads. An .exr output holds linear RGB. Throws as
+// render() does.
+HADAL_API void recolour(const std::filesystem::path& dump, const Scene& style,
+                        const std::vector<std::filesystem::path>& outputs,
+                        Control* control = nullptr);
 
 HADAL_API Field iterate(const Scene& scene, Control* control = nullptr);
 

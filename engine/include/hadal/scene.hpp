@@ -102,6 +102,8 @@ struct Scene {
   // GPUs by number; none for all of them.
   std::vector<int> devices;
   Cache cache = Cache::kAuto;
+  // Goes on from what a killed or failed render of the same scene left of the same outputs.
+  bool resume = false;
 };
 
 // Sets one field as the command's option of that name would: set_option(scene, "size", "640x360").

@@ -1,0 +1,18 @@
+// Writes a baseline JPEG at full colour resolution, with the scene in its COM segments.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "engine/formats/atomic_file.hpp"
+#include "engine/render/band.hpp"
+
+namespace hadal::engine {
+
+// libjpeg's limit.
+constexpr int32_t kLongestJpegSide = 65500;
+
+std::unique_ptr<BandSink> jpeg_writer(AtomicFile& file, const Scene& scene,
+                                      std::string_view scene_text);
+
+}  // namespace hadal::engine

@@ -5,8 +5,8 @@
 #include "engine/formats/save_scene.hpp"
 #include "engine/render/stream.hpp"
 #include "engine/scene/limits.hpp"
-#include "engine/scene/look_options.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/look_arguments.hpp"
 #include "tools/cli/scene_arguments.hpp"
 #include "tools/cli/terminal.hpp"
 
@@ -15,6 +15,7 @@ namespace {
 
 struct ConvertArguments {
   SceneArguments scene;
+  LookArguments look;
   std::vector<std::string> outputs;
 };
 
@@ -38,7 +39,7 @@ Scene with_automatic_values_found(Scene scene, const std::string& output) {
 }
 
 void run_convert(const ConvertArguments& arguments) {
-  const Scene scene = arguments.scene.scene();
+  const Scene scene = arguments.look.applied_to(arguments.scene.scene());
   const Terminal terminal;
   Scene explicit_scene = scene;
   std::list<engine::AtomicFile> files;
@@ -68,7 +69,7 @@ void add_convert(CLI::App& app) {
       ->allow_extra_args(false)
       ->type_name("OUT");
   arguments->scene.add_to(command);
-  arguments->scene.add_options(command, engine::look_options(), "Look");
+  arguments->look.add_to(command);
   command.callback([arguments] { run_convert(*arguments); });
 }
 

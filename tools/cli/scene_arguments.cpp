@@ -4,10 +4,23 @@
 
 #include <algorithm>
 
+#include "engine/scene/options.hpp"
 #include "hadal/files.hpp"
 
 namespace hadal::cli {
 namespace {
+
+void add_option(CLI::App& command, const engine::Option& option,
+                std::map<std::string, std::string>& values) {
+  const std::string key(option.key);
+  command
+      .add_option_function<std::string>(
+          "--" + key, [&values, key](const std::string& value) { values[key] = value; },
+          std::string(option.help))
+      ->type_name(std::string(option.placeholder))
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+      ->group(option.help.empty() ? "" : "Scene");
+}
 
 std::string unless_named(const std::string& name) {
   return name.empty() ? "the name is empty" : "";
@@ -33,7 +46,7 @@ void SceneArguments::add_to(CLI::App& command) {
       ->type_name("")
       ->check(unless_named);
   add_look_file(command);
-  add_options(command, engine::scene_options(), "Scene");
+  for (const engine::Option& option : engine::scene_options()) add_option(command, option, values_);
 }
 
 void SceneArguments::add_look_file(CLI::App& command) {
@@ -43,24 +56,9 @@ void SceneArguments::add_look_file(CLI::App& command) {
       ->check(unless_named);
 }
 
-void SceneArguments::add_options(CLI::App& command, std::span<const engine::Option> options,
-                                 const std::string& group) {
-  for (const engine::Option& option : options) {
-    const std::string key(option.key);
-    command
-        .add_option_function<std::string>(
-            "--" + key, [this, key](const std::string& value) { values_[key] = value; },
-            std::string(option.help))
-        ->type_name(std::string(option.placeholder))
-        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
-        ->group(option.help.empty() ? "" : group);
-  }
-}
-
 void SceneArguments::add_only(CLI::App& command, std::initializer_list<std::string_view> keys) {
   for (const engine::Option& option : engine::scene_options()) {
-    if (std::ranges::find(keys, option.key) != keys.end())
-      add_options(command, {&option, 1}, "Scene");
+    if (std::ranges::find(keys, option.key) != keys.end()) add_option(command, option, values_);
   }
 }
 

@@ -4,11 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <initializer_list>
 #include <map>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "engine/scene/options.hpp"
 #include "hadal/scene.hpp"
 
 namespace hadal::cli {
@@ -20,8 +19,6 @@ class SceneArguments {
   // Adds FILE, --look and the scene's options. This object must outlive the parsing.
   void add_to(CLI::App& command);
   void add_look_file(CLI::App& command);
-  void add_options(CLI::App& command, std::span<const engine::Option> options,
-                   const std::string& group);
   void add_only(CLI::App& command, std::initializer_list<std::string_view> keys);
 
   [[nodiscard]] const std::string& file() const { return file_; }

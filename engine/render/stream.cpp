@@ -16,9 +16,12 @@ namespace {
 
 // Bands in flight hold at most this many pixels, 24 bytes each, unless two bands are more.
 constexpr int64_t kMostPixelsInFlight = int64_t{1} << 23;
-// With its light and its encoded forms, a pixel in flight may take 100 bytes. Half as many keep a
-// picture of over this size within 500 MB, on any number of cores.
+// With its light and its encoded forms, a pixel in flight may take 120 bytes. So a huge picture
+// keeps within 500 MB on any number of cores by having fewer, and a very wide one by having one
+// band.
 constexpr int64_t kHugePicturePixels = int64_t{1} << 28;
+constexpr int64_t kMostHugePixelsInFlight = 3 << 20;
+constexpr int32_t kWidestForTwoBands = 1 << 17;
 // Enough that a slow band does not hold up the ones behind it.
 constexpr int64_t kBandsPerThread = 4;
 // A GPU's band is encoded in strips of about this size, in parallel.
@@ -44,8 +47,9 @@ class BandStream {
 
   double run() {
     const bool huge = int64_t{flow_.width} * flow_.height > kHugePicturePixels;
+    const int64_t pixels = huge ? kMostHugePixelsInFlight : kMostPixelsInFlight;
     const int64_t bands = std::clamp<int64_t>(
-        kMostPixelsInFlight / (huge ? 2 : 1) / (int64_t{band_rows_} * flow_.width), 2,
+        pixels / (int64_t{band_rows_} * flow_.width), flow_.width > kWidestForTwoBands ? 1 : 2,
         kBandsPerThread * tbb::this_task_arena::max_concurrency());
     int32_t next_row = flow_.first_row;
     const auto deal = [&](tbb::flow_control& control) {

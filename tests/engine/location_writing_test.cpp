@@ -14,7 +14,7 @@ Scene through_file(const Scene& scene, const std::string& path) {
   return load_scene(path);
 }
 
-Scene with_options(Scene scene, const std::vector<std::pair<std::string, std::string>>& options) {
+Scene with_pairs(Scene scene, const std::vector<std::pair<std::string, std::string>>& options) {
   for (const auto& [key, value] : options) set_option(scene, key, value);
   return scene;
 }
@@ -49,7 +49,7 @@ TEST_CASE("A scene comes back from each format with every bit", "[engine]") {
   }
   const Scene classic = scene_in(kSampleKfr);
   CHECK(to_toml(through_file(classic, folder / "a.kfp")) == to_toml(classic));
-  const Scene polynomial = with_options(
+  const Scene polynomial = with_pairs(
       scene_at("0", "0", "1", 9),
       {{"formula", "(0.1-2i)z^2+z^5+c"}, {"start", "(0.3+1i)"}, {"fraction", "linear"}});
   CHECK(to_toml(through_file(polynomial, folder / "a.kfr")) == to_toml(polynomial));
@@ -58,7 +58,7 @@ TEST_CASE("A scene comes back from each format with every bit", "[engine]") {
 TEST_CASE("Files are written as their programs need them", "[engine]") {
   const TempFolder folder;
   const Scene scene =
-      with_options(scene_at("-1.75", "0.03", "2e3", 5000), {{"formula", "burning-ship"},
+      with_pairs(scene_at("-1.75", "0.03", "2e3", 5000), {{"formula", "burning-ship"},
                                                             {"reflect", "true"},
                                                             {"rotate", "30"},
                                                             {"stretch", "4"},
@@ -79,7 +79,7 @@ TEST_CASE("Files are written as their programs need them", "[engine]") {
 
   for (const char* name : {"a.kfr", "a.f3.toml"}) {
     const auto warnings =
-        write_scene_file(with_options(scene, {{"palette", "magma"}}), folder / name);
+        write_scene_file(with_pairs(scene, {{"palette", "magma"}}), folder / name);
     REQUIRE(warnings.size() == 1);
     CHECK_THAT(warnings[0], mentions("colouring"));
   }
@@ -100,7 +100,7 @@ TEST_CASE("What a format cannot hold is refused by name, and nothing is written"
                                                {"a.f3.toml", "stretch", "auto"},
                                                {"a.f3.toml", "start", "0.5"},
                                                {"a.f3.toml", "formula", "z^3 + z^2 + c"}}) {
-    const Scene scene = with_options(scene_at("0", "1", "1e20", 100), {{key, value}});
+    const Scene scene = with_pairs(scene_at("0", "1", "1e20", 100), {{key, value}});
     CHECK_THROWS_WITH(write_scene_file(scene, folder / name),
                       mentions(fmt::format("{}: {}: ", name, key)));
   }
@@ -110,9 +110,9 @@ TEST_CASE("What a format cannot hold is refused by name, and nothing is written"
 
 TEST_CASE("A location converted through each format renders the same values", "[engine]") {
   const TempFolder folder;
-  const Scene scene = with_options(
+  const Scene scene = with_pairs(
       GENERATE(scene_at("0", "1", "1e60", 400, 16, 9),
-               with_options(scene_at("-1.7", "0", "3", 60, 16, 9),
+               with_pairs(scene_at("-1.7", "0", "3", 60, 16, 9),
                             {{"formula", "sqr add; absx absy sqr add"}})),
       {{"rotate", "-71.3"}, {"stretch", "2.7"}, {"stretch-angle", "12.1"}, {"reflect", "true"}});
   Scene converted = scene;

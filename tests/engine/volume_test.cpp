@@ -62,7 +62,7 @@ TEST_CASE("A volume holds the smooth count of each point of its grid", "[formula
 
 TEST_CASE("A volume finds one limit for all slices, and verify sees a wrong value", "[formulas]") {
   const TempFolder folder;
-  const int64_t limit = render_volume(
+  const int64_t limit = engine::render_volume(
       {scene_with({{"iterations", "auto"}, {"re", "-0.5"}}), {"c.re,c.im,z.im", "3", "5"}},
       folder / "v.vti", nullptr);
   std::string file = read_file(folder / "v.vti");

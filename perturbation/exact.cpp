@@ -115,6 +115,7 @@ ExactSample ExactIterator::iterate(kernels::Point point, const std::atomic<bool>
   FormulaOrbit orbit = plane_->orbit_of(point);
   WideMap slope = plane_->start_slope;
   WideReal size_before = kWideNought;
+  WideReal fold_distance = kWideInfinity;
   int32_t steepest = kZeroExponent;
   OrbitTrap trap;
   const auto stretch = [&](const WideReal& radius) { return orbit.stretch_within(radius); };
@@ -124,14 +125,20 @@ ExactSample ExactIterator::iterate(kernels::Point point, const std::atomic<bool>
   for (int64_t count = 0;; ++count) {
     const WideComplex z = orbit.rounded();
     steepest = std::max(steepest, slope.exponent - std::max(0, 2 * z.exponent));
-    if (is_outside(orbit, bailout_.radius))
-      return escaped(count, orbit, size_before, slope, bailout_);
+    if (is_outside(orbit, bailout_.radius)) {
+      ExactSample result = escaped(count, orbit, size_before, slope, bailout_);
+      result.fold_distance = plain(fold_distance);
+      return result;
+    }
     if (seek_traps_ && trap.closes_at({z, count, orbit.line()}, stretch))
       return interior(kernels::kCountTrapped);
     if (count == limit_ || stop.load(std::memory_order_relaxed))
       return interior(kernels::kCountUnfinished);
     size_before = absolute(z);
+    const WideReal per_pixel = greatest_stretch(slope);
     plane_->step(orbit, slope);
+    if (per_pixel.mantissa > 0)
+      fold_distance = lesser(fold_distance, quotient(orbit.tangent().fold_room, per_pixel));
   }
 }
 

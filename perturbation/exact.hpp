@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cmath>
 #include <memory>
 
 #include "kernels/pixels.hpp"
@@ -15,6 +16,8 @@ struct ExactSample {
   // log2 of how fast the smooth count changes, in iterations per pixel. With no escape, log2 of the
   // largest |dz| per pixel along the orbit, over |z|^2 where that is above 1.
   double sensitivity;
+  // How many pixels away the nearest fold may be, across which the gradient jumps.
+  double fold_distance = HUGE_VAL;
 };
 
 struct Bailout {

@@ -80,7 +80,10 @@ PixelVerdict judge_pixel(PixelPosition position, Sample<> found,
                       : 0;
   verdict.right = verdict.error <= allowed;
   if (reach < kSteadyIterations) {
-    verdict.right = verdict.right && distance_agrees(found, expected, standard.channels) &&
+    // On a fold, the distance from either side is right.
+    const bool on_fold = truth.fold_distance <= standard.shift;
+    verdict.right = verdict.right &&
+                    (on_fold || distance_agrees(found, expected, standard.channels)) &&
                     (!standard.channels.phase || phase_agrees(found, expected, allowed));
   }
   return verdict;

@@ -6,6 +6,9 @@ int main() {
   scene.zoom = "1e1000";
   hadal::set_option(scene, "size", "4x4");
   hadal::render(scene, {"consumer.png"});
+  const std::complex<float> point = 1;
+  int64_t count = 0;
+  hadal::escape_counts(&point, 1, &count, 100, 2);
   // 1, 2, 5, 26, 677.
-  return hadal::iterate(scene).count.at(0) == 5 ? 0 : 1;
+  return hadal::iterate(scene).count.at(0) == 5 && count == 3 ? 0 : 1;
 }

@@ -60,7 +60,7 @@ TEST_CASE("An array takes other formulas, Julia sets and values that are not num
   // -1 - i goes to -1 + i and stays.
   options.formula = "burning-ship";
   escape_counts(points.data(), points.size(), counts.data(), 1000, 2, options);
-  CHECK(counts == std::vector<int64_t>{1, 1, 1, -1, -1, 4});
+  CHECK(counts == std::vector<int64_t>{0, 0, 1, -1, -1, 4});
   options = {};
   options.julia = {"0", "0"};
   escape_counts(points.data(), points.size(), counts.data(), 1000, 2, options);

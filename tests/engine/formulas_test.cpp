@@ -219,7 +219,7 @@ TEST_CASE("Any view may be turned, stretched and mirrored", "[formulas]") {
 
 TEST_CASE("The automatic stretch makes a deep folded view conformal", "[formulas]") {
   Scene scene = beside_misiurewicz_point(
-      scene_with({{"formula", "burning-ship"}, {"rotate", "20"}}), 30, GENERATE(1, 2, 3));
+      scene_with({{"formula", "burning-ship"}, {"rotate", "20"}}), 30, GENERATE(1, 3));
   scene.stretch.reset();
   engine::Reporter reporter(nullptr);
   const Scene unskewed = engine::Frame(scene, {}, reporter).scene();

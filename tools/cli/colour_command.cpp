@@ -55,6 +55,7 @@ void add_colour(CLI::App& app) {
       ->required()
       ->allow_extra_args(false)
       ->type_name("OUT");
+  arguments->scene.add_look_file(command);
   arguments->look.add_to(command);
   arguments->scene.add_only(command, {"threads"});
   command.callback([arguments] { run_colour(*arguments); });

@@ -39,14 +39,15 @@ void print_warnings(const std::string& file, const std::vector<std::string>& war
 }
 
 void SceneArguments::add_to(CLI::App& command) {
-  command
-      .add_option("FILE", file_,
-                  "A scene, a .kfr, .f3.toml, rust-fractal or Imagina file, or a picture with one "
-                  "in it; options override it")
-      ->type_name("")
-      ->check(unless_named);
+  add_file(command,
+           "A scene, a .kfr, .f3.toml, rust-fractal or Imagina file, or a picture with one "
+           "in it; options override it");
   add_look_file(command);
   for (const engine::Option& option : engine::scene_options()) add_option(command, option, values_);
+}
+
+void SceneArguments::add_file(CLI::App& command, const std::string& help) {
+  command.add_option("FILE", file_, help)->type_name("")->check(unless_named);
 }
 
 void SceneArguments::add_look_file(CLI::App& command) {

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <memory>
 
 #include "engine/checks/verify.hpp"
+#include "engine/checks/verify_volume.hpp"
 #include "engine/formats/load_scene.hpp"
 #include "hadal/files.hpp"
 #include "tools/cli/commands.hpp"
@@ -26,6 +28,10 @@ std::string value_text(const kernels::Sample<>& sample) {
 
 engine::Verdict verdict_on(const VerifyArguments& arguments) {
   const std::string& file = arguments.scene.file();
+  if (boost::iends_with(file, ".vti")) {
+    return engine::verify_volume(file, arguments.scene.applied_to({}).threads, arguments.request,
+                                 Terminal::control());
+  }
   const Scene scene = arguments.scene.scene();
   const engine::FileKind kind = file.empty() ? engine::FileKind::kText : engine::kind_of_file(file);
   if (kind == engine::FileKind::kExr) {
@@ -74,7 +80,7 @@ void run_verify(const VerifyArguments& arguments) {
 void add_verify(CLI::App& app) {
   const auto arguments = std::make_shared<VerifyArguments>();
   CLI::App& command = *app.add_subcommand(
-      "verify", "Check sampled pixels of a scene or a finished EXR against MPFR");
+      "verify", "Check sampled pixels of a scene, an EXR or a volume against MPFR");
   command.add_option("--samples", arguments->request.samples, "How many pixels (100)")
       ->check(CLI::Range(1, 10'000'000).description(""))
       ->type_name("N");

@@ -12,7 +12,6 @@ namespace hadal::cli {
 namespace {
 
 struct VolumeArguments {
-  std::string file;
   SceneArguments scene;
   engine::GridOptions grid;
   std::string output;
@@ -20,9 +19,7 @@ struct VolumeArguments {
 
 void run_volume(const VolumeArguments& arguments) {
   const engine::Stopwatch stopwatch;
-  const engine::Volume volume(
-      arguments.scene.applied_to(arguments.file.empty() ? Scene() : load_scene(arguments.file)),
-      arguments.grid);
+  const engine::Volume volume(arguments.scene.scene(), arguments.grid);
   Terminal terminal;
   const int64_t limit = render_volume(volume, arguments.output, Terminal::control());
   terminal.print(
@@ -51,8 +48,7 @@ void add_volume(CLI::App& app) {
       .add_option("--size", arguments->grid.size,
                   "Points along each axis, or one count for all (128)")
       ->type_name("XxYxZ");
-  command.add_option("FILE", arguments->file, "A scene to centre on; options override it")
-      ->type_name("");
+  arguments->scene.add_file(command, "A scene to centre on; options override it");
   arguments->scene.add_only(
       command, {"re", "im", "start", "zoom", "iterations", "formula", "power", "escape-radius",
                 "fraction", "backend", "precision", "method", "threads", "devices"});

@@ -25,8 +25,8 @@ struct ArrayOptions {
 };
 
 // Writes to counts[k] the first n up to `limit` with |z_n| > escape_radius for c = points[k], or -1
-// if there is none. Neither array is copied. A point that is not finite escapes at once. Throws
-// InputError, Cancelled, or another std::exception for any other failure.
+// if there is none. Neither array is copied. A point that is not finite escapes at step 0 or 1.
+// Throws InputError, Cancelled, or another std::exception for any other failure.
 HADAL_API void escape_counts(const std::complex<double>* points, size_t size, int64_t* counts,
                              int64_t limit, double escape_radius, const ArrayOptions& options = {},
                              Control* control = nullptr);

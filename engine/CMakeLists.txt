@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS colour/*.cpp formats/*.cpp render/*.cpp scene/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cluster/*.cpp colour/*.cpp formats/*.cpp render/*.cpp scene/*.cpp)
 add_library(hadal_engine_objects OBJECT ${sources})
 # Library headers take far longer to compile than these files do.
 set_target_properties(hadal_engine_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
@@ -19,11 +19,11 @@ target_include_directories(hadal INTERFACE
 set_target_properties(hadal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# What the command and the tests link: the same, with its insides and the checks.
-file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp volume/*.cpp)
+# What the command and the tests link: the same, with its insides, the checks, films and volumes.
+file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp video/*.cpp volume/*.cpp)
 add_library(hadal_engine STATIC ${sources})
 set_target_properties(hadal_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(hadal_engine PRIVATE -O1)
+target_compile_options(hadal_engine PRIVATE $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
 target_include_directories(hadal_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hadal_engine PUBLIC hadal_engine_objects)
 

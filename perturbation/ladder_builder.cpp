@@ -13,13 +13,13 @@ double series_tolerance(const Viewport& viewport) {
   return kErrorTimesRadius / (radius * std::exp2(std::floor(std::log2(viewport.skew()) + 0.5)));
 }
 
-LadderBuilder::LadderBuilder(const Viewport& viewport, Course course)
+LadderBuilder::LadderBuilder(const Viewport& viewport, Course course, int32_t slack)
     : reference_(viewport, course),
       series_(course == Course::kOpening
                   ? Series::opening(viewport.formula.pure_power, reach_of(viewport, course),
-                                    series_tolerance(viewport))
+                                    series_tolerance(viewport), slack)
                   : Series(viewport.formula.pure_power, reach_of(viewport, course),
-                           series_tolerance(viewport))) {
+                           series_tolerance(viewport), slack)) {
   landing_.rung = {reference_.index(), reference_.z(), series_};
 }
 

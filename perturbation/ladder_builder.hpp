@@ -23,8 +23,10 @@ double series_tolerance(const Viewport& viewport);
 
 class LadderBuilder {
  public:
-  // An opening has one rung.
-  explicit LadderBuilder(const Viewport& viewport, Course course = Course::kCritical);
+  // With slack, the first rungs also serve views of this centre that are up to as many octaves
+  // wider.
+  explicit LadderBuilder(const Viewport& viewport, Course course = Course::kCritical,
+                         int32_t slack = 0);
 
   // Goes on until the ladder is complete or the reference stands at `index`.
   void build_to(int64_t index, int threads = 1);

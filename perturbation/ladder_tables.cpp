@@ -79,6 +79,15 @@ int32_t LadderTables::first_level_reaching(int64_t length) const {
   return found == last ? INT32_MAX : static_cast<int32_t>(found - rung_of_level.begin());
 }
 
+std::vector<SavedRung> rungs_for_wider_view(std::span<const SavedRung> saved, int32_t octaves) {
+  std::vector<SavedRung> rungs;
+  for (const SavedRung& rung : saved) {
+    if (rung.series.slack() < octaves) break;
+    rungs.emplace_back(rung).series.narrow_slack_to(octaves);
+  }
+  return rungs;
+}
+
 LadderTables ladder_tables(std::span<const SavedRung> saved, const SavedRung* opening,
                            double tolerance) {
   LadderTables tables;
@@ -100,6 +109,7 @@ LadderTables ladder_tables(std::span<const SavedRung> saved, const SavedRung* op
     // From z = 0, this makes w the pixel's offset.
     tables.rungs.push_back(rescaled_rung(*opening, 0, tolerance, false));
     tables.rungs.back().tilt = {1, 0};
+    tables.rungs.back().level = 0;
   }
   tables.rung_of_level.push_back(static_cast<int32_t>(tables.rungs.size()) - 1);
   return tables;

@@ -17,6 +17,9 @@ struct LadderTables {
   [[nodiscard]] int32_t first_level_reaching(int64_t length) const;
 };
 
+// The rungs that serve a view this many octaves wider than the ladder's own, scaled for that view.
+std::vector<SavedRung> rungs_for_wider_view(std::span<const SavedRung> saved, int32_t octaves);
+
 // With an opening, the tables are a Julia set's, whose pixels have no offset in the parameter.
 LadderTables ladder_tables(std::span<const SavedRung> saved, const SavedRung* opening,
                            double tolerance);

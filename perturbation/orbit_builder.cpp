@@ -236,11 +236,12 @@ class OrbitBuilder::Work {
     const double tolerance = skips_.tables().tolerance;
     const WideReal radius =
         absolute(local) * WideReal{2 * tolerance / (orbit_->values.degree() - 1), 0};
-    const bool holds = radii_out() < 1 - kNearRadius &&
-                       at_most(absolute(tangent.by_both) * reach_,
-                               greatest_stretch(tangent.by_z) * WideReal{tolerance, 0});
+    const WideReal dropped = absolute(tangent.by_both) * reach_;
+    const WideReal allowed = greatest_stretch(tangent.by_z) * WideReal{tolerance, 0};
+    const bool holds = radii_out() < 1 - kNearRadius && at_most(dropped, allowed);
     return {tangent.by_z, tangent.by_parameter * WideMap{kWideIdentity.mantissa, reach_.exponent},
-            holds ? lesser(radius, tangent.fold_room) : kWideNought};
+            holds ? lesser(radius, tangent.fold_room) : kWideNought,
+            allowed.mantissa > 0 ? quotient(dropped, allowed) : kWideNought};
   }
 
   Viewport viewport_;

@@ -1,6 +1,7 @@
 #include "perturbation/series.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace hadal::perturbation {
 namespace {
@@ -14,6 +15,10 @@ constexpr int kMostBendExponent = -2;
 constexpr int kBitsPerDegree = 3;
 // Once the x term is under a quarter of the y term, halving it again gains less than a rung costs.
 constexpr int kLeastShareExponent = -2;
+
+// While there is slack, the y term is kept to about a quarter of the x term. The narrowest view's
+// rungs are then nearly as long as its own would be.
+constexpr int kLeadOverSlack = 1;
 
 double rough_size(const Complex& z) { return std::abs(z.re) + std::abs(z.im); }
 
@@ -50,16 +55,18 @@ void add_multiple(Series::Terms& sum, const Series::Terms& base, const Complex& 
 
 }  // namespace
 
-Series Series::opening(int power, int32_t reach_exponent, double tolerance) {
+Series Series::opening(int power, int32_t reach_exponent, double tolerance, int32_t slack) {
   Series series(power, kZeroExponent, tolerance);
-  series.scale_.exponent = reach_exponent;
+  series.scale_.exponent = reach_exponent + slack;
+  series.slack_ = slack;
   return series;
 }
 
-Series::Series(int power, int32_t reach_exponent, double tolerance)
-    : drift_{{1, 0}, reach_exponent},
+Series::Series(int power, int32_t reach_exponent, double tolerance, int32_t slack)
+    : drift_{{1, 0}, reach_exponent + slack},
       tolerance_(tolerance),
-      reach_exponent_(reach_exponent),
+      reach_exponent_(reach_exponent + slack),
+      slack_(slack),
       power_(power) {
   terms_[0][1] = {1, 0};
   rescale(0);
@@ -123,21 +130,36 @@ bool Series::try_bend(const WideComplex& z) {
 }
 
 bool Series::narrow_for(const WideComplex& z) {
-  const int32_t useful =
-      kernels::exponent_of(terms_[0][1].re) - drift_.exponent - kLeastShareExponent;
-  if (useful <= 0 || reach_exponent_ == kZeroExponent) return false;
-  rescale(std::clamp(bend_size(z).exponent - kMostBendExponent, 1, useful));
+  const int32_t lead = kernels::exponent_of(terms_[0][1].re) - drift_.exponent;
+  const int32_t useful = slack_ > 0 ? lead - kLeadOverSlack : lead - kLeastShareExponent;
+  if (useful > 0 && reach_exponent_ != kZeroExponent) {
+    rescale(std::clamp(bend_size(z).exponent - kMostBendExponent, 1, useful));
+    return true;
+  }
+  if (slack_ == 0) return false;
+  narrow_slack_to(slack_ - 1);
   return true;
 }
 
-// Divides the radius by 2^narrowing, and moves a power of two into the scale so that the larger
-// linear term is about 1.
-void Series::rescale(int32_t narrowing) {
+void Series::narrow_slack_to(int32_t slack) {
+  const int32_t narrowing = std::exchange(slack_, slack) - slack;
+  if (narrowing == 0) return;
+  if (reach_exponent_ == kZeroExponent) return rescale(narrowing);
+  reach_exponent_ -= narrowing;
+  drift_.exponent -= narrowing;
+  offset_bend_ = std::ldexp(offset_bend_, -narrowing);
+  rescale(0, narrowing);
+}
+
+// Divides the radii by 2 to these powers, and moves a power of two into the scale so that the
+// larger linear term is about 1.
+void Series::rescale(int32_t narrowing, int32_t offset_narrowing) {
   const int32_t excess =
       std::max(kernels::exponent_of(terms_[0][1].re) - narrowing, drift_.exponent);
   for (int j = 0; j <= kDegree; ++j) {
     for (int i = 0; i + j <= kDegree; ++i) {
-      const int64_t shift = std::max<int64_t>(-int64_t{narrowing} * i - excess, kZeroExponent);
+      const int64_t shift = std::max<int64_t>(
+          -int64_t{narrowing} * i - int64_t{offset_narrowing} * j - excess, kZeroExponent);
       terms_[j][i] = shifted(terms_[j][i], static_cast<int32_t>(shift));
     }
   }

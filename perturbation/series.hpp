@@ -24,21 +24,27 @@ class Series {
   };
 
   Series() = default;
-  // delta_1 = z^p + d, for offsets d = y 2^reach_exponent.
-  Series(int power, int32_t reach_exponent, double tolerance);
-  // delta_0 = x 2^reach_exponent, for a Julia set's pixels. Its radius cannot be made smaller.
-  static Series opening(int power, int32_t reach_exponent, double tolerance);
+  // delta_1 = z^p + d, for offsets d = y 2^(reach_exponent + slack). The slack is given up only as
+  // the steps demand it, so the series serves wider views for as long as it can.
+  Series(int power, int32_t reach_exponent, double tolerance, int32_t slack = 0);
+  // delta_0 = x 2^(reach_exponent + slack), for a Julia set's pixels.
+  static Series opening(int power, int32_t reach_exponent, double tolerance, int32_t slack = 0);
 
   // Goes from delta_n to delta_(n+1), given Z_n, unless the series would then no longer hold.
   bool try_pass(const WideComplex& z);
 
-  // Makes the radius in z^p smaller, toward what passing Z_n needs. Returns false if the offset is
-  // what stands in the way, so that no radius would do.
+  // Makes the radius in z^p or the slack smaller, toward what passing Z_n needs. Returns false if
+  // the offset stands in the way even with no slack.
   bool narrow_for(const WideComplex& z);
+
+  [[nodiscard]] int32_t slack() const { return slack_; }
+  // Leaves this much, which must be no more than there is.
+  void narrow_slack_to(int32_t slack);
 
   [[nodiscard]] Shares shares_of(const WideComplex& z) const {
     const int32_t scale = scale_.exponent - z.exponent;
-    return {scale + kernels::exponent_of(terms_[0][1].re) + level_, scale + drift_.exponent};
+    return {scale + kernels::exponent_of(terms_[0][1].re) + level_,
+            scale + drift_.exponent - slack_};
   }
 
   [[nodiscard]] int32_t level() const { return level_; }
@@ -52,7 +58,7 @@ class Series {
   [[nodiscard]] double linear_size() const { return terms_[0][1].re + absolute(terms_[1][0]); }
   [[nodiscard]] WideReal bend_size(const WideComplex& z) const;
   bool try_bend(const WideComplex& z);
-  void rescale(int32_t narrowing);
+  void rescale(int32_t narrowing, int32_t offset_narrowing = 0);
 
   Terms terms_ = {};
   WideComplex scale_ = kWideOne;
@@ -62,6 +68,7 @@ class Series {
   double offset_bend_ = 0;
   double tolerance_ = 0;
   int32_t reach_exponent_ = 0;
+  int32_t slack_ = 0;
   int32_t level_ = 0;
   int32_t power_ = 2;
 };

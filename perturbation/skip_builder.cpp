@@ -15,6 +15,27 @@ constexpr double kSkipOverJumpTolerance = 64;
 
 }  // namespace
 
+SkipTables skips_for_wider_view(SkipTables tables, int32_t octaves) {
+  // A load under a quarter leaves delta over 1 / sqrt(2) of its radius, which is one level.
+  constexpr int32_t kOverloadExponent = -2;
+  for (kernels::Skip<double>& skip : tables.skips) {
+    skip.offset_exponent += octaves;
+    --skip.level;
+  }
+  for (size_t cycle = 0; cycle < tables.level_of_cycle.size(); ++cycle) {
+    int32_t& level = tables.level_of_cycle[cycle];
+    if (level == kernels::kNoSkipLevel) continue;
+    int32_t& longest = tables.longest_of_cycle[cycle];
+    const auto overloaded = [&] {
+      return tables.load_exponents[longest] + octaves >= kOverloadExponent;
+    };
+    while (overloaded() && tables.skips[longest].cycles > tables.block_cycles)
+      longest = tables.skips[longest].shorter;
+    level = overloaded() ? kernels::kNoSkipLevel : level - 1;
+  }
+  return tables;
+}
+
 SkipBuilder::SkipBuilder(const Viewport& viewport)
     : lines_(viewport.formula.cycle()),
       offsets_(kernels::normalised(
@@ -35,13 +56,17 @@ void SkipBuilder::begin_orbit(int32_t cycle) {
 
 // What each step drops is in proportion to delta, so the reciprocals of the radii add.
 LinearSteps SkipBuilder::chained(const LinearSteps& first, const LinearSteps& second) const {
-  const WideReal room = second.radius - greatest_stretch(first.by_offset * offsets_);
+  const WideReal offset = greatest_stretch(first.by_offset * offsets_);
+  const WideReal room = second.radius - offset;
   const WideReal radius =
       room.mantissa > 0 && first.radius.mantissa > 0
           ? quotient(first.radius * room, room + first.radius * greatest_stretch(first.by_delta))
           : kWideNought;
   return {second.by_delta * first.by_delta, second.by_delta * first.by_offset + second.by_offset,
-          radius};
+          radius,
+          radius.mantissa > 0
+              ? first.offset_load + second.offset_load + quotient(offset, second.radius)
+              : kWideNought};
 }
 
 void SkipBuilder::add_step(const LinearSteps& step) {
@@ -67,6 +92,7 @@ void SkipBuilder::store(Span& span) {
   tables_.skips.push_back({steps.by_delta.mantissa, steps.by_offset.mantissa,
                            steps.by_delta.exponent, steps.by_offset.exponent, cycles, level,
                            span.skip, span.length});
+  tables_.load_exponents.push_back(steps.offset_load.exponent);
   span.skip = static_cast<int32_t>(tables_.skips.size()) - 1;
   cover(span.first_cycle + 1);
   tables_.longest_of_cycle[span.first_cycle] = span.skip;

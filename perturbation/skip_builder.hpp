@@ -17,13 +17,20 @@ struct SkipTables {
   int32_t block_cycles;
   // The terms that a skip drops sum to this share of delta.
   double tolerance;
+  // For each skip, the exponent of its offset_load.
+  std::vector<int32_t> load_exponents = {};
 };
+
+// The same skips for a view this many octaves wider, less those that its offsets would overload.
+SkipTables skips_for_wider_view(SkipTables tables, int32_t octaves);
 
 // delta becomes by_delta(delta) + by_offset(y), for |delta| up to `radius`.
 struct LinearSteps {
   WideMap by_delta;
   WideMap by_offset;
   WideReal radius;
+  // The share of what the steps may drop that the view's widest offset takes by itself.
+  WideReal offset_load;
 };
 
 class SkipBuilder {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <numbers>
 
 #include "perturbation/big_viewport.hpp"
 
@@ -83,6 +84,11 @@ double Viewport::skew() const {
 
 WideReal Viewport::reach() const {
   return spacing() * WideReal{radius() * StepLengths(*this).longest, 0};
+}
+
+kernels::Point Viewport::direction(double column) const {
+  const double angle = 2 * std::numbers::pi * column / width;
+  return {std::cos(angle), -std::sin(angle)};
 }
 
 int32_t Viewport::closest_approach_exponent(int order) const {

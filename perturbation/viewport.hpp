@@ -26,6 +26,9 @@ struct Viewport {
   // What a step of one pixel adds to the parameter, and to z_0 besides, in units of the spacing.
   LinearMap parameter_axes = {{1, 0}, {0, 1}};
   LinearMap start_axes = {{0, 0}, {0, 0}};
+  // Columns go clockwise round the centre, and rows inward over one octave from the corners'
+  // radius.
+  bool exponential = false;
 
   [[nodiscard]] Complex rounded_centre() const;
   [[nodiscard]] Complex rounded_start() const;
@@ -52,10 +55,17 @@ struct Viewport {
   // How near such a step may bring the orbits of two pixels that must be told apart.
   [[nodiscard]] int32_t closest_approach_exponent(int order) const;
 
-  [[nodiscard]] kernels::Point point(int32_t x, int32_t y) const {
-    return {x + 0.5 - width / 2.0, height / 2.0 - y - 0.5};
+  // Where a pixel lies, in pixels of the flat view. `aside` is in its own, rightward and up.
+  [[nodiscard]] kernels::Point point(int32_t x, int32_t y, kernels::Point aside = {0, 0}) const {
+    if (!exponential) return kernels::Point{x + 0.5 - width / 2.0, height / 2.0 - y - 0.5} + aside;
+    return direction(x + aside.re) * ring_radius(y - aside.im);
   }
 
+  // Of an exponential map.
+  [[nodiscard]] kernels::Point direction(double column) const;
+  [[nodiscard]] double ring_radius(double row) const { return radius() * std::exp2(-row / height); }
+
+  // Of a flat view.
   [[nodiscard]] kernels::Pixels rows(int32_t first, int32_t count) const {
     return {count * width, nullptr, width, point(0, first)};
   }

@@ -44,13 +44,14 @@ std::vector<kernels::Sample<>> escaped_of(std::span<const kernels::Sample<>> sur
   return escaped;
 }
 
-double distance_quantile(const ViewFacts& view, double share) {
-  std::vector<kernels::Sample<>> escaped = escaped_of(view.survey);
-  if (escaped.empty()) return view.height;
-  const auto found = escaped.begin() + static_cast<int64_t>(share * std::ssize(escaped));
-  std::ranges::nth_element(escaped, found, {}, distance_of);
-  return distance_of(*found);
-}
+struct Lines {
+  explicit Lines(const Grain& grain)
+      : finest(std::min(kLineWidth, kLineShareOfMedian * grain.median)),
+        distance_depth(std::log1p(grain.farthest / finest)) {}
+
+  double finest;
+  double distance_depth;
+};
 
 class ReliefShader final : public Shader {
  public:
@@ -58,34 +59,46 @@ class ReliefShader final : public Shader {
       : look_(look),
         palette_(look),
         counts_(escaped_of(view.survey)),
+        film_scale_(view.scale),
         interior_(from_hex(look.interior)),
         share_(palette_.period() == 1 ? kShareOfLoop : kShareOfRamp),
         relief_(kReliefShare * view.height),
-        finest_(std::min(kLineWidth, kLineShareOfMedian * distance_quantile(view, 0.5))),
-        distance_depth_(std::log1p(distance_quantile(view, kFarthestQuantile) / finest_)),
+        lines_(grain_of(view.survey, view.height)),
         // The estimate points away from the set, mirrored top to bottom, and the set is a trench.
         light_x_(-look.light * std::cos(look.light_angle * std::numbers::pi / 180)),
         light_y_(look.light * std::sin(look.light_angle * std::numbers::pi / 180)) {}
 
   void shade(const kernels::Samples& samples, std::span<Rgb> light) const override {
-    for (size_t index = 0; index < light.size(); ++index) {
-      const kernels::Sample<> sample = load(samples, static_cast<int64_t>(index));
-      light[index] = sample.count < 0 ? interior_ : colour_of(sample);
-    }
+    shade_with(lines_, samples, light);
+  }
+
+  void shade_in(const Grain& grain, const kernels::Samples& samples,
+                std::span<Rgb> light) const override {
+    shade_with(Lines(grain), samples, light);
   }
 
  private:
-  // From 0 far from the set to about 1 near it.
-  [[nodiscard]] double nearness(const kernels::Sample<>& sample, double distance) const {
-    if (look_.colouring == Colouring::kHistogram) return counts_.rank(sample);
-    if (look_.colouring == Colouring::kDistance)
-      return 1 - std::log(1 + distance / finest_) / distance_depth_;
-    return counts_.depth(sample);
+  void shade_with(const Lines& lines, const kernels::Samples& samples, std::span<Rgb> light) const {
+    size_t hint = 0;
+    for (size_t index = 0; index < light.size(); ++index) {
+      const kernels::Sample<> sample = load(samples, static_cast<int64_t>(index));
+      light[index] = sample.count < 0 ? interior_ : colour_of(sample, lines, hint);
+    }
   }
 
-  [[nodiscard]] Rgb unlit_colour(const kernels::Sample<>& sample, double distance) const {
-    Rgb colour = palette_.at(look_.shift + kStartingTurn +
-                             look_.cycles * share_ * nearness(sample, distance));
+  // From 0 far from the set to about 1 near it.
+  [[nodiscard]] double nearness(const kernels::Sample<>& sample, double distance,
+                                const Lines& lines, size_t& hint) const {
+    if (look_.colouring == Colouring::kDistance)
+      return 1 - std::log(1 + distance / lines.finest) / lines.distance_depth;
+    if (film_scale_ != nullptr)
+      return film_scale_->depth(static_cast<double>(sample.count) + sample.fraction, hint);
+    return look_.colouring == Colouring::kHistogram ? counts_.rank(sample) : counts_.depth(sample);
+  }
+
+  [[nodiscard]] Rgb unlit_colour(const kernels::Sample<>& sample, double distance,
+                                 double nearness) const {
+    Rgb colour = palette_.at(look_.shift + kStartingTurn + look_.cycles * share_ * nearness);
     if (look_.colouring != Colouring::kPhase) return colour;
     const Rgb of_phase = palette_.at(look_.shift + look_.cycles * palette_.period() * sample.phase);
     const double blur = std::pow(kFinestPhaseDistance * look_.cycles / distance, 4);
@@ -94,16 +107,17 @@ class ReliefShader final : public Shader {
     return colour;
   }
 
-  [[nodiscard]] Rgb colour_of(const kernels::Sample<>& sample) const {
+  [[nodiscard]] Rgb colour_of(const kernels::Sample<>& sample, const Lines& lines,
+                              size_t& hint) const {
     const double distance = distance_of(sample);
     const double facing = light_x_ * sample.distance.re + light_y_ * sample.distance.im;
     // Steepness times how well it is resolved, over the length of the estimate.
-    const double relief = relief_ / ((relief_ + distance) * (distance + finest_));
-    const auto clear = static_cast<float>(distance / (distance + look_.lines * finest_));
+    const double relief = relief_ / ((relief_ + distance) * (distance + lines.finest));
+    const auto clear = static_cast<float>(distance / (distance + look_.lines * lines.finest));
     const float light =
         static_cast<float>(1 + facing * relief) * (kLineBrightness + (1 - kLineBrightness) * clear);
 
-    Rgb colour = unlit_colour(sample, distance);
+    Rgb colour = unlit_colour(sample, distance, nearness(sample, distance, lines, hint));
     for (float& part : colour) part = std::clamp(part * light, 0.0F, 1.0F);
     return colour;
   }
@@ -111,16 +125,27 @@ class ReliefShader final : public Shader {
   Look look_;
   Palette palette_;
   CountScale counts_;
+  const FilmScale* film_scale_;
   Rgb interior_;
   double share_;
   double relief_;
-  double finest_;
-  double distance_depth_;
+  Lines lines_;
   double light_x_;
   double light_y_;
 };
 
 }  // namespace
+
+Grain grain_of(std::span<const kernels::Sample<>> survey, double fallback) {
+  std::vector<kernels::Sample<>> escaped = escaped_of(survey);
+  if (escaped.empty()) return {fallback, fallback};
+  const auto quantile = [&](double share) {
+    const auto found = escaped.begin() + static_cast<int64_t>(share * std::ssize(escaped));
+    std::ranges::nth_element(escaped, found, {}, distance_of);
+    return distance_of(*found);
+  };
+  return {quantile(0.5), quantile(kFarthestQuantile)};
+}
 
 bool needs_count_range(const Look& look) {
   return look.colouring == Colouring::kClassic && look.classic.method == kStretchedMethod;
@@ -132,8 +157,12 @@ bool needs_phase(const Look& look) {
 }
 
 std::unique_ptr<Shader> make_shader(const Look& look, const ViewFacts& view) {
-  if (look.colouring == Colouring::kClassic) return classic_shader(look, view);
-  return std::make_unique<ReliefShader>(look, view);
+  if (look.colouring != Colouring::kClassic) return std::make_unique<ReliefShader>(look, view);
+  ViewFacts ranged = view;
+  if (view.scale != nullptr)
+    ranged.counts = {static_cast<int64_t>(view.scale->least_count()),
+                     static_cast<int64_t>(view.scale->most_count())};
+  return classic_shader(look, ranged);
 }
 
 }  // namespace hadal::engine

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "engine/colour/film_scale.hpp"
 #include "engine/render/band.hpp"
 #include "hadal/look.hpp"
 
@@ -32,7 +33,18 @@ struct ViewFacts {
   int degree = 2;
   // Of the whole picture; read only where needs_count_range().
   CountRange counts = {};
+  // In a film, this takes the place of the range and of the survey's counts.
+  const FilmScale* scale = nullptr;
 };
+
+// How fine a view's detail is: its median distance estimate, and nearly its greatest.
+struct Grain {
+  double median;
+  double farthest;
+};
+
+// `fallback` is for a survey in which nothing escapes.
+Grain grain_of(std::span<const kernels::Sample<>> survey, double fallback);
 
 bool needs_count_range(const Look& look);
 bool needs_phase(const Look& look);
@@ -44,6 +56,12 @@ class Shader {
 
   // Colours points that have no neighbours.
   virtual void shade(const kernels::Samples& samples, std::span<Rgb> light) const = 0;
+
+  // The same for a part of a film, where the grain changes with the depth.
+  virtual void shade_in(const Grain& /*grain*/, const kernels::Samples& samples,
+                        std::span<Rgb> light) const {
+    shade(samples, light);
+  }
 
   // Colours a band, which must have margins if reads_neighbours().
   virtual void paint(const Band& band, std::span<Rgb> light) const { shade(band.samples, light); }

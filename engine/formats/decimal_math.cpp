@@ -17,6 +17,7 @@ using perturbation::big_float;
 using perturbation::BigFloat;
 using perturbation::raw;
 
+constexpr int kZoomDigits = 20;
 constexpr int kWorkingDigits = 60;
 constexpr int kWorkingBits = 256;
 
@@ -48,11 +49,18 @@ std::string decimal_sum(const std::string& a, const std::string& b) {
 }
 
 std::string decimal_quotient(const std::string& dividend, const std::string& divisor) {
-  constexpr int kZoomDigits = 20;
   BigFloat quotient = big_float(kWorkingBits, dividend);
   mpfr_div(raw(quotient), raw(quotient), raw(big_float(kWorkingBits, divisor)), MPFR_RNDN);
   if (mpfr_number_p(raw(quotient)) == 0) throw InputError("the zoom is out of range");
   return with_digits(quotient, kZoomDigits);
+}
+
+std::string deeper_by(const std::string& zoom, double octaves) {
+  BigFloat deeper = big_float(kWorkingBits);
+  mpfr_set_d(raw(deeper), octaves, MPFR_RNDN);
+  mpfr_exp2(raw(deeper), raw(deeper), MPFR_RNDN);
+  mpfr_mul(raw(deeper), raw(deeper), raw(big_float(kWorkingBits, zoom)), MPFR_RNDN);
+  return with_digits(deeper, kZoomDigits);
 }
 
 double factor_of_amount(const std::string& amount, int per_octave) {

@@ -13,6 +13,9 @@ std::string decimal_sum(const std::string& a, const std::string& b);
 // To 20 digits, which moves the edge of the widest picture by 1e-14 pixel.
 std::string decimal_quotient(const std::string& dividend, const std::string& divisor);
 
+// zoom 2^octaves, to as many.
+std::string deeper_by(const std::string& zoom, double octaves);
+
 // 2^(amount / per_octave), and the shortest amount that gives this factor back.
 double factor_of_amount(const std::string& amount, int per_octave);
 std::string amount_of_factor(double factor, int per_octave);

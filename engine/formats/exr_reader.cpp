@@ -8,6 +8,8 @@
 #include <ImfStringAttribute.h>
 #include <toml++/toml.h>
 
+#include <span>
+
 #include "engine/formats/exr_layout.hpp"
 #include "engine/formats/scene_file.hpp"
 #include "engine/scene/limits.hpp"
@@ -37,13 +39,16 @@ int64_t stated_bias(const Imf::Header& header) {
   return text.empty() ? 0 : read_whole(kName, text, 0, kMostIterations);
 }
 
-bool fraktaler3_flipped_rows(const Imf::Header& header) {
+toml::table toml_attribute(const Imf::Header& header, const char* name) {
   try {
-    return toml::parse(string_attribute(header, "Fraktaler3"))["transform"]["vertical_flip"]
-        .value_or(false);
+    return toml::parse(string_attribute(header, name));
   } catch (const toml::parse_error&) {
-    return false;
+    return {};
   }
+}
+
+bool fraktaler3_flipped_rows(const Imf::Header& header) {
+  return toml_attribute(header, "Fraktaler3")["transform"]["vertical_flip"].value_or(false);
 }
 
 }  // namespace
@@ -54,7 +59,9 @@ struct ExrReader::File {
         kalles_fraktaler(!string_attribute(input.header(), "KallesFraktaler2+").empty()),
         // It stores the count before the escape.
         bias(stated_bias(input.header()) - (kalles_fraktaler ? 1 : 0)),
-        axis_points_down(kalles_fraktaler || fraktaler3_flipped_rows(input.header())) {}
+        is_own_strip(toml_attribute(input.header(), kSceneTag)["exponential-map"] == "true"),
+        axis_points_down(kalles_fraktaler || is_own_strip ||
+                         fraktaler3_flipped_rows(input.header())) {}
 
   [[nodiscard]] bool has(const char* channel) const {
     return input.header().channels().findChannel(channel) != nullptr;
@@ -64,6 +71,7 @@ struct ExrReader::File {
   Imf::InputFile input;
   bool kalles_fraktaler;
   int64_t bias;
+  bool is_own_strip;
   bool axis_points_down;
 };
 
@@ -121,6 +129,12 @@ void ExrReader::read_rows(int32_t first_row, int32_t rows, const kernels::Sample
       samples.count[index] = std::max<int64_t>(bounded - file_->bias, 0);
     }
     if (file_->axis_points_down) samples.distance_y[index] = -samples.distance_y[index];
+  }
+  for (int32_t row = 0; file_->is_own_strip && row < rows; ++row) {
+    const float factor = strip_distance_factor(first_row + row, height());
+    for (float* parts : {samples.distance_x, samples.distance_y}) {
+      for (float& part : std::span(parts + int64_t{row} * width(), width())) part /= factor;
+    }
   }
 }
 

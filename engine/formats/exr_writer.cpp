@@ -32,6 +32,8 @@ struct Channel {
   float* kernels::Samples::*floats;
   int first_bit = 0;
   int light = -1;
+  // Of a distance in an exponential map.
+  float strip_sign = 0;
 };
 
 // In alphabetical order, as a block stores them.
@@ -40,8 +42,9 @@ std::vector<Channel> channels_of(const Scene& scene) {
   using kernels::Samples;
   std::vector<Channel> channels;
   if (wanted.colour) channels.push_back({"B", nullptr, 0, 2});
-  if (wanted.distance_x) channels.push_back({"DEX", &Samples::distance_x});
-  if (wanted.distance_y) channels.push_back({"DEY", &Samples::distance_y});
+  const float strip_sign = scene.exponential_map ? 1 : 0;
+  if (wanted.distance_x) channels.push_back({"DEX", &Samples::distance_x, 0, -1, strip_sign});
+  if (wanted.distance_y) channels.push_back({"DEY", &Samples::distance_y, 0, -1, -strip_sign});
   if (wanted.colour) channels.push_back({"G", nullptr, 0, 1});
   if (wanted.count && needs_two_words(scene.iterations.value())) {
     channels.insert(channels.end(), {{"N0", nullptr}, {"N1", nullptr, 32}});
@@ -55,14 +58,19 @@ std::vector<Channel> channels_of(const Scene& scene) {
 }
 
 std::vector<uint32_t> raw_block(const std::vector<Channel>& channels, const Band& band,
-                                int32_t first_row, int32_t rows) {
+                                int32_t first_row, int32_t rows, int32_t height) {
   const int32_t width = band.width;
   std::vector<uint32_t> words(channels.size() * width * rows);
   uint32_t* next = words.data();
   for (int32_t row = first_row; row < first_row + rows; ++row) {
     const kernels::Samples line = band.samples.from(band.index(0, row));
     for (const Channel& channel : channels) {
-      if (channel.floats != nullptr) {
+      if (channel.strip_sign != 0) {
+        const float factor =
+            channel.strip_sign * strip_distance_factor(band.first_row + row, height);
+        std::transform(line.*channel.floats, line.*channel.floats + width, next,
+                       [=](float part) { return std::bit_cast<uint32_t>(factor * part); });
+      } else if (channel.floats != nullptr) {
         std::memcpy(next, line.*channel.floats, width * sizeof(float));
       } else if (channel.light >= 0) {
         const Rgb* colours = band.light + band.index(0, row);
@@ -126,7 +134,7 @@ Bytes stored_block(const std::vector<uint32_t>& words, int32_t rows) {
 class ExrWriter final : public BandSink {
  public:
   ExrWriter(AtomicFile& file, const Scene& scene, const std::string& scene_text)
-      : file_(file), channels_(channels_of(scene)) {
+      : file_(file), channels_(channels_of(scene)), height_(scene.height) {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = this;
     setup.write_fn = write_bytes;
@@ -143,7 +151,7 @@ class ExrWriter final : public BandSink {
     std::vector<Bytes> blocks;
     for (int32_t row = 0; row < band.rows; row += kBlockRows) {
       const int32_t rows = std::min(kBlockRows, band.rows - row);
-      blocks.push_back(stored_block(raw_block(channels_, band, row, rows), rows));
+      blocks.push_back(stored_block(raw_block(channels_, band, row, rows, height_), rows));
     }
     return [this, row = band.first_row, blocks = std::move(blocks)]() mutable {
       for (const Bytes& block : blocks) {
@@ -228,6 +236,7 @@ class ExrWriter final : public BandSink {
 
   AtomicFile& file_;
   std::vector<Channel> channels_;
+  int32_t height_;
   uint64_t first_block_ = 0;
   bool replaying_ = false;
   std::exception_ptr write_failure_;

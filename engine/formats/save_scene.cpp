@@ -22,7 +22,10 @@ SceneText scene_text_for(const Scene& scene, const std::filesystem::path& path) 
   try {
     if (format == SceneFormat::kHadal) return {to_toml(scene), {}};
     const Scene valid = validated_with_look(scene);
-    return format == SceneFormat::kFraktaler3 ? f3_text(valid) : kfr_text(valid);
+    SceneText contents = format == SceneFormat::kFraktaler3 ? f3_text(valid) : kfr_text(valid);
+    if (valid.exponential_map)
+      contents.warnings.emplace_back("exponential-map: the flat view is written");
+    return contents;
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot write {}: {}", path.string(), error.what()));
   }

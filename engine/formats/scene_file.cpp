@@ -114,5 +114,6 @@ std::string hadal::to_toml(const Scene& scene) {
              valid.stretch ? fmt::format("{}", *valid.stretch) : "auto");
   add_unless(valid.stretch_angle == 0, "stretch-angle", valid.stretch_angle);
   add_unless(!valid.reflect, "reflect", valid.reflect);
+  add_unless(!valid.exponential_map, "exponential-map", valid.exponential_map);
   return text + engine::look_toml(valid);
 }

@@ -147,9 +147,10 @@ void Antialiaser::add_samples(const Band& band, std::span<Target> targets, int f
     for (const Target& target : batch) {
       const int32_t column = target.index % band.width;
       const int32_t row = band.first_row + target.index / band.width;
-      const kernels::Point centre = frame_.viewport().point(column, row);
+
       const uint64_t hash = pixel_hash(column, row);
-      for (const uint64_t pair : pairs) points.push_back(centre + scrambled_offset(pair, hash));
+      for (const uint64_t pair : pairs)
+        points.push_back(frame_.viewport().point(column, row, scrambled_offset(pair, hash)));
     }
     frame_.compute({static_cast<int32_t>(points.size()), points.data()}, values.samples());
     samples_taken_ += std::ssize(points);

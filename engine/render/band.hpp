@@ -3,6 +3,8 @@
 
 #include <array>
 #include <functional>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "hadal/scene.hpp"
@@ -54,6 +56,9 @@ struct Band {
   [[nodiscard]] int64_t index(int32_t column, int32_t row) const {
     return int64_t{row} * width + column;
   }
+  [[nodiscard]] std::span<const int64_t> counts() const {
+    return {samples.count, static_cast<size_t>(index(0, rows))};
+  }
   [[nodiscard]] bool holds(int32_t column, int32_t row) const {
     return column >= 0 && column < width && row >= -rows_above && row < rows + rows_below;
   }
@@ -85,5 +90,7 @@ class BandSink {
   [[nodiscard]] virtual uint32_t state() const { return 0; }
   virtual void resume(int32_t /*rows*/, uint32_t /*state*/) {}
 };
+
+using Sinks = std::span<const std::unique_ptr<BandSink>>;
 
 }  // namespace hadal::engine

@@ -86,6 +86,7 @@ Found misiurewicz_near(Scene scene, const perturbation::SearchDisc& disc,
 }  // namespace
 
 Found find(const Scene& scene, const FindRequest& request, Control* control) {
+  if (scene.exponential_map) throw InputError("exponential-map: find looks in a flat view");
   Reporter reporter(control);
   const Scene view = with_stretch_found(validated(scene), reporter);
   if (view.axes != Scene().axes)

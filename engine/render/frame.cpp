@@ -32,24 +32,26 @@ kernels::Devices host_devices(const Scene& scene) {
 
 Frame::Frame(const Scene& scene, Demand demand, Reporter& reporter, Overrides overrides)
     : scene_(with_stretch_found(scene, reporter)),
-      demand_(demand),
+      demand_(std::move(demand)),
       reporter_(reporter),
       overrides_(std::move(overrides)),
       cpu_target_(overrides_.cpu_target.value_or(kernels::cpu_targets().front())),
-      place_(scene_, reporter),
+      place_(scene_, reporter, demand_.sharing),
       plan_(make_plan(scene_, evidence(), overrides_.allow_unresolved)) {
   if (plan_.precision == Precision::kFloat && !overrides_.allow_unresolved) {
     reporter_.warn(fmt::format(
         "float is coarse: a pixel may hold the value of a point up to {:.2g} pixels from its own",
         plan_.error_bound));
   }
-  if (!scene_.iterations || demand.colours) scene_.iterations = survey().limit();
+  if (!scene_.iterations || demand_.colours) scene_.iterations = survey().limit();
   const bool climbs = plan_.method == Method::kSeries && has_ladder(scene_);
   if (climbs && plan_.precision != Precision::kFloat) {
     spirals_ = find_spirals(place_.job(plan_.method, plan_.precision, survey().limit()), viewport(),
                             survey(), reporter_);
   }
   open_source();
+  for (int32_t column = 0; scene_.exponential_map && column < scene_.width; ++column)
+    directions_.push_back(viewport().direction(column));
   all_interior_ =
       overrides_.seek_traps && plan_.method != Method::kExact && place_.is_all_interior();
 
@@ -144,6 +146,20 @@ void Frame::compute(const kernels::Pixels& pixels, const kernels::Samples& sampl
     cure(0, pixels, samples);
   }
   tally(pixels.count, samples);
+}
+
+void Frame::compute_rows(int32_t first_row, int32_t rows, const kernels::Samples& samples) {
+  if (!scene_.exponential_map) return compute(viewport().rows(first_row, rows), samples);
+  std::vector<kernels::Point> points(rows * directions_.size());
+  auto next = points.begin();
+  for (int32_t row = first_row; row < first_row + rows; ++row) {
+    next =
+        std::ranges::transform(directions_, next,
+                               [radius = viewport().ring_radius(row)](
+                                   const kernels::Point& direction) { return direction * radius; })
+            .out;
+  }
+  compute({static_cast<int32_t>(points.size()), points.data()}, samples);
 }
 
 void Frame::compute_uncured(const kernels::Pixels& pixels, const kernels::Samples& samples) {

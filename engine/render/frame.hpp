@@ -34,6 +34,7 @@ struct Demand {
   bool colours = false;
   // How many in all, if not the scene's own.
   int64_t pixels = 0;
+  Sharing sharing = {};
 };
 
 class Frame {
@@ -48,10 +49,13 @@ class Frame {
   [[nodiscard]] Contents contents() const { return demand_.contents; }
   [[nodiscard]] const PixelSource& source() const { return *source_; }
   [[nodiscard]] bool has_spirals() const { return !spirals_.centres.empty(); }
+  [[nodiscard]] const References& references() const { return place_.references(); }
   const Survey& survey();
 
   // Computes pixels and redoes the flagged ones on safer paths. Several threads may call at once.
   void compute(const kernels::Pixels& pixels, const kernels::Samples& samples);
+
+  void compute_rows(int32_t first_row, int32_t rows, const kernels::Samples& samples);
 
   // The first path alone, which is all that can run in a GPU's memory. In a view that is all
   // interior, its values mean nothing.
@@ -88,6 +92,8 @@ class Frame {
   Plan plan_;
   perturbation::SpiralTables spirals_;
   std::unique_ptr<PixelSource> source_;
+  // Of an exponential map's columns.
+  std::vector<kernels::Point> directions_;
   bool on_one_lane_ = true;
   bool all_interior_ = false;
   // Each is opened when a pixel first needs it.

@@ -47,8 +47,8 @@ void require_same_work(const std::string& earlier, const std::string& now, const
     return excerpt(text.substr(start, text.find('\n', start) - start));
   };
   throw InputError(fmt::format(
-      "cannot resume {}: it was begun with {} where this render has {}; leave out --resume to "
-      "start again",
+      "cannot resume {}: it was begun with {} where this render has {}; to start again, "
+      "run one process without --resume",
       file.destination().string(), line(earlier), line(now)));
 }
 

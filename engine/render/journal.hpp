@@ -18,8 +18,6 @@ namespace hadal::engine {
 
 class Journal {
  public:
-  using Sinks = std::span<const std::unique_ptr<BandSink>>;
-
   // Changes no file. If the scene asks to resume, throws an InputError when the work that is there
   // was for something else.
   Journal(std::list<AtomicFile>& files, const Scene& scene, Reporter& reporter);

@@ -32,6 +32,11 @@ int32_t deepest_bare_level(Precision precision, double radius) {
 
 double norm_at_level(int32_t level, int power) { return std::exp2(-2.0 * level / power); }
 
+// A jump or a skip past the limit makes a pixel interior, so references may be longer than needed.
+bool reaches(const Extent& extent, int64_t limit) {
+  return extent.complete || extent.horizon >= limit;
+}
+
 }  // namespace
 
 bool has_ladder(const Scene& scene) {
@@ -44,11 +49,12 @@ bool has_ladder(const Scene& scene) {
          std::min(4.0, std::pow(scene.escape_radius, power) - scene.escape_radius);
 }
 
-Place::Place(const Scene& scene, Reporter& reporter)
+Place::Place(const Scene& scene, Reporter& reporter, Sharing sharing)
     : scene_(scene),
       viewport_(viewport_of(scene)),
       has_ladder_(has_ladder(scene)),
-      reporter_(reporter) {}
+      reporter_(reporter),
+      sharing_(std::move(sharing)) {}
 
 kernels::Job<double> Place::job(Method method, Precision precision, int64_t limit) {
   kernels::Job<double> job = {};
@@ -77,7 +83,7 @@ kernels::Job<double> Place::job(Method method, Precision precision, int64_t limi
 }
 
 void Place::add_ladder(kernels::Job<double>& job, Precision precision) {
-  const BuiltLadder& built = ladder(job.view.limit);
+  const FittedLadder& built = ladder(job.view.limit);
   const int32_t level = std::min(built.tables.first_level_reaching(kShortestPayingRung),
                                  deepest_bare_level(precision, viewport_.radius()));
   job.ladder.rungs = table_of(built.tables.rungs);
@@ -88,8 +94,9 @@ void Place::add_ladder(kernels::Job<double>& job, Precision precision) {
 }
 
 void Place::add_orbits(kernels::Job<double>& job, Method method, Precision precision) {
-  const BuiltOrbits& built =
-      method == Method::kDirect ? orbits(single_steps_, 1) : orbits(orbits_, job.view.limit);
+  if (method == Method::kDirect && !single_steps_)
+    single_steps_ = run_orbits(viewport_, scene_.escape_radius, 1, !has_ladder_, reporter_);
+  const RunOrbits& built = method == Method::kDirect ? *single_steps_ : orbits(job.view.limit);
   const perturbation::OrbitTables& tables = built.tables;
   job.program = {table_of(viewport_.formula.lines), table_of(viewport_.formula.operations),
                  table_of(tables.coefficients), table_of(tables.parameter_slopes),
@@ -103,12 +110,14 @@ void Place::add_orbits(kernels::Job<double>& job, Method method, Precision preci
                 table_of(tables.anchor_cycles)};
   if (method == Method::kDirect) return;
   extent_ = built.extent;
+  // A wider view's pixels leave the orbits early.
+  if (widened_skips_) extent_.opening = extent_.longest = 0;
   job.orbits.bare_share = HUGE_VAL;
   if (method == Method::kPerturbation) return;
   job.orbits.bare_share = std::ldexp(1.0, -2 * kLandingBits);
   job.orbits.anchor_norm =
       norm_at_level(deepest_bare_level(precision, viewport_.radius()), viewport_.critical_order());
-  const perturbation::SkipTables& skips = tables.skips;
+  const perturbation::SkipTables& skips = widened_skips_ ? *widened_skips_ : tables.skips;
   if (skips.skips.empty()) return;
   job.skips = {table_of(skips.skips), table_of(skips.longest_of_cycle),
                table_of(skips.level_of_cycle), skips.block_cycles - 1,
@@ -130,19 +139,40 @@ int64_t Place::longest_rung() {
   return (ladder_ ? *ladder_ : ladder(scene_.iterations.value_or(first_horizon()))).extent.opening;
 }
 
-const BuiltLadder& Place::ladder(int64_t limit) {
-  if (ladder_ && ladder_->extent.serves(limit)) return *ladder_;
+const FittedLadder& Place::ladder(int64_t limit) {
+  const auto& borrowed = sharing_.borrowed.ladder;
+  if (borrowed && !ladder_) {
+    ladder_ = fit_ladder(*borrowed, viewport_);
+    references_.ladder = borrowed;
+  }
+  if (ladder_ && (references_.ladder == borrowed ? reaches(ladder_->extent, limit)
+                                                 : ladder_->extent.serves(limit)))
+    return *ladder_;
   const Stopwatch stopwatch;
-  ladder_ = build_ladder(viewport_, limit, scene_.cache, reporter_);
+  references_.ladder = std::make_shared<RunLadder>(
+      run_ladder(viewport_, limit, sharing_.for_wider_views, scene_.cache, reporter_));
+  ladder_ = fit_ladder(*references_.ladder, viewport_);
   reference_seconds_ += stopwatch.seconds();
-  return *ladder_;
+  return ladder_.value();
 }
 
-const BuiltOrbits& Place::orbits(std::optional<BuiltOrbits>& kept, int64_t limit) {
-  if (kept && kept->extent.serves(limit)) return *kept;
+const RunOrbits& Place::orbits(int64_t limit) {
+  auto& kept = references_.orbits;
+  const auto& borrowed = sharing_.borrowed.orbits;
+  const int32_t octaves = borrowed ? viewport_.reach_exponent() - borrowed->reach_exponent : -1;
+  if (!kept && octaves >= 0) {
+    kept = borrowed;
+    if (octaves > 0)
+      widened_skips_ =
+          skips_for_wider_view(kept->tables.skips, viewport_.parameter_varies() ? octaves : 0);
+  }
+  if (kept && (kept == borrowed ? reaches(kept->extent, limit) : kept->extent.serves(limit)))
+    return *kept;
   const Stopwatch stopwatch;
   kept.reset();
-  kept = build_orbits(viewport_, scene_.escape_radius, limit, !has_ladder_, reporter_);
+  widened_skips_.reset();
+  kept = std::make_shared<RunOrbits>(
+      run_orbits(viewport_, scene_.escape_radius, limit, !has_ladder_, reporter_));
   reference_seconds_ += stopwatch.seconds();
   return *kept;
 }

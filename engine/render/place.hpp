@@ -12,9 +12,17 @@ namespace hadal::engine {
 // Whether the series kernel draws this scene. The perturbation kernel draws all others.
 bool has_ladder(const Scene& scene);
 
+// How views of one centre and formula share their references.
+struct Sharing {
+  // Whether this view's own should serve wider ones.
+  bool for_wider_views = false;
+  // Those of a view as deep or deeper, which are used wherever they reach.
+  References borrowed = {};
+};
+
 class Place {
  public:
-  Place(const Scene& scene, Reporter& reporter);
+  Place(const Scene& scene, Reporter& reporter, Sharing sharing = {});
 
   [[nodiscard]] const perturbation::Viewport& viewport() const { return viewport_; }
 
@@ -34,11 +42,14 @@ class Place {
   // Whether a reference run so far has proved all of the view to be interior.
   [[nodiscard]] bool is_all_interior() const { return ladder_ && ladder_->all_interior; }
   [[nodiscard]] double reference_seconds() const { return reference_seconds_; }
-  [[nodiscard]] bool came_from_cache() const { return ladder_ && ladder_->from_cache; }
+  [[nodiscard]] bool came_from_cache() const {
+    return references_.ladder && references_.ladder->from_cache;
+  }
+  [[nodiscard]] const References& references() const { return references_; }
 
  private:
-  const BuiltLadder& ladder(int64_t limit);
-  const BuiltOrbits& orbits(std::optional<BuiltOrbits>& kept, int64_t limit);
+  const FittedLadder& ladder(int64_t limit);
+  const RunOrbits& orbits(int64_t limit);
   void add_ladder(kernels::Job<double>& job, Precision precision);
   void add_orbits(kernels::Job<double>& job, Method method, Precision precision);
 
@@ -46,10 +57,13 @@ class Place {
   perturbation::Viewport viewport_;
   bool has_ladder_;
   Reporter& reporter_;
-  std::optional<BuiltLadder> ladder_;
-  std::optional<BuiltOrbits> orbits_;
+  Sharing sharing_;
+  References references_;
+  std::optional<FittedLadder> ladder_;
+  // For orbits that were run for a deeper view.
+  std::optional<perturbation::SkipTables> widened_skips_;
   // Direct iteration still takes a pixel's last step beside a reference.
-  std::optional<BuiltOrbits> single_steps_;
+  std::optional<RunOrbits> single_steps_;
   Extent extent_;
   double reference_seconds_ = 0;
 };

@@ -118,7 +118,7 @@ class DumpSurvey final : public BandSink {
   }
 
   std::function<void()> encode(const Band& band) override {
-    const std::span band_counts(band.samples.count, band.index(0, band.rows));
+    const std::span band_counts = band.counts();
     for (size_t point = 0; point < pixels_.size(); ++point) {
       const int64_t index = pixels_[point] - band.index(0, band.first_row);
       if (index >= 0 && index < std::ssize(band_counts)) samples[point] = load(band.samples, index);

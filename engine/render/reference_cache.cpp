@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <sstream>
-#include <type_traits>
 #include <vector>
 
 #include "engine/formats/atomic_file.hpp"
+#include "engine/render/archive.hpp"
 
 namespace hadal::engine {
 namespace {
@@ -19,18 +18,20 @@ namespace {
 namespace fs = std::filesystem;
 
 // An entry is the builder's memory as it lies. Raise this with any change to what that means.
-constexpr int kCacheVersion = 2;
+constexpr int kCacheVersion = 3;
 constexpr std::string_view kExtension = ".ladder";
 
 uint32_t checksum(std::string_view bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
-std::string ladder_key(const perturbation::Viewport& viewport, perturbation::Course course) {
+std::string ladder_key(const perturbation::Viewport& viewport, perturbation::Course course,
+                       int32_t slack) {
   std::string key = fmt::format(
-      "Hadal ladder {}\nlayout {} {}\npower {}\nre {}\nim {}\nreach {}\ntolerance {}\njulia {}\n",
+      "Hadal ladder {}\nlayout {} {}\npower {}\nre {}\nim {}\nreach {} {}\ntolerance {}\njulia "
+      "{}\n",
       kCacheVersion, sizeof(perturbation::LadderBuilder), sizeof(perturbation::SavedRung),
-      viewport.formula.pure_power, viewport.re, viewport.im, reach_of(viewport, course),
+      viewport.formula.pure_power, viewport.re, viewport.im, reach_of(viewport, course), slack,
       series_tolerance(viewport), !viewport.parameter_varies());
   if (course == perturbation::Course::kCritical) return key + "critical\n";
   for (const perturbation::Term& term : viewport.start)
@@ -38,44 +39,6 @@ std::string ladder_key(const perturbation::Viewport& viewport, perturbation::Cou
                        term.with_parameter);
   return key + "opening\n";
 }
-
-struct Writer {
-  template <class T>
-  void operator()(const T& value) {
-    static_assert(std::is_trivially_copyable_v<T>);
-    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-  }
-
-  template <class T>
-  void operator()(const std::vector<T>& values) {
-    (*this)(uint64_t{values.size()});
-    for (const T& value : values) (*this)(value);
-  }
-
-  std::string bytes;
-};
-
-struct Reader {
-  template <class T>
-  void operator()(T& value) {
-    whole = whole && bytes.size() >= sizeof value;
-    if (!whole) return;
-    std::memcpy(&value, bytes.data(), sizeof value);
-    bytes.remove_prefix(sizeof value);
-  }
-
-  template <class T>
-  void operator()(std::vector<T>& values) {
-    uint64_t size = 0;
-    (*this)(size);
-    whole = whole && size <= bytes.size() / sizeof(T);
-    values.resize(whole ? size : 0);
-    for (T& value : values) (*this)(value);
-  }
-
-  std::string_view bytes;
-  bool whole = true;
-};
 
 }  // namespace
 
@@ -89,11 +52,11 @@ fs::path cache_folder() {
 }
 
 ReferenceCache::ReferenceCache(fs::path folder, const perturbation::Viewport& viewport,
-                               perturbation::Course course, uintmax_t most_bytes)
+                               perturbation::Course course, int32_t slack, uintmax_t most_bytes)
     : folder_(std::move(folder)),
       viewport_(viewport),
       course_(course),
-      key_(ladder_key(viewport, course)),
+      key_(ladder_key(viewport, course, slack)),
       path_(folder_ / fmt::format("{:016x}{}", std::hash<std::string>()(key_), kExtension)),
       most_bytes_(most_bytes) {}
 
@@ -104,7 +67,7 @@ std::optional<double> ReferenceCache::load(perturbation::LadderBuilder& builder,
   const std::string bytes = std::move(contents).str();
   if (!bytes.starts_with(key_)) return std::nullopt;
 
-  Reader reader = {std::string_view(bytes).substr(key_.size())};
+  ArchiveReader reader = {std::string_view(bytes).substr(key_.size())};
   uint32_t expected = 0;
   reader(expected);
   if (checksum(reader.bytes) != expected) return std::nullopt;
@@ -121,10 +84,10 @@ std::optional<double> ReferenceCache::load(perturbation::LadderBuilder& builder,
 }
 
 void ReferenceCache::save(perturbation::LadderBuilder& builder, double seconds) const {
-  Writer body;
+  ArchiveWriter body;
   body(seconds);
   builder.serialise(body);
-  Writer head = {key_};
+  ArchiveWriter head = {key_};
   head(checksum(body.bytes));
 
   fs::create_directories(folder_);

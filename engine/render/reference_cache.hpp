@@ -22,7 +22,7 @@ class ReferenceCache {
   static constexpr uintmax_t kDefaultMostBytes = uintmax_t{1} << 30;
 
   ReferenceCache(std::filesystem::path folder, const perturbation::Viewport& viewport,
-                 perturbation::Course course = perturbation::Course::kCritical,
+                 perturbation::Course course = perturbation::Course::kCritical, int32_t slack = 0,
                  uintmax_t most_bytes = kDefaultMostBytes);
 
   // Restores `builder` from an entry that took at least `least_seconds` to compute, and returns its

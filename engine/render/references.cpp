@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "engine/render/reference_cache.hpp"
@@ -74,34 +75,95 @@ bool run_course(LadderBuilder& builder, std::optional<ReferenceCache> cache, dou
   return earlier_seconds.has_value();
 }
 
-}  // namespace
-
-BuiltLadder build_ladder(const perturbation::Viewport& viewport, int64_t limit, Cache caching,
-                         Reporter& reporter) {
-  BuiltLadder built = {{}, {limit}};
-  const auto rungs_of = [&](Course course) {
-    const std::filesystem::path folder = cache_folder();
-    std::optional<ReferenceCache> cache;
-    if (caching != Cache::kOff && !folder.empty()) cache.emplace(folder, viewport, course);
-    LadderBuilder builder(viewport, course);
-    built.from_cache |=
-        run_course(builder, std::move(cache), caching == Cache::kOn ? 0 : kWorthCachingSeconds,
-                   limit, reporter);
-    built.all_interior |= builder.reference().settling().view_is_trapped();
-    built.extent.complete &= builder.is_complete();
-    built.extent.longest = std::max(built.extent.longest, builder.reference().index());
-    return std::move(builder).finish();
-  };
-  std::optional<perturbation::SavedRung> opening;
-  if (!viewport.parameter_varies()) opening = rungs_of(Course::kOpening).back();
-  built.tables = ladder_tables(rungs_of(Course::kCritical), opening ? &*opening : nullptr,
-                               series_tolerance(viewport));
-  built.extent.opening = built.tables.rungs.back().length;
-  return built;
+template <class Archive, class Ladder>
+void pass_ladder(Archive& archive, Ladder& ladder) {
+  archive(ladder.critical);
+  archive(ladder.opening);
+  archive(ladder.extent);
+  archive(ladder.reach_exponent);
+  archive(ladder.all_interior);
 }
 
-BuiltOrbits build_orbits(const perturbation::Viewport& viewport, double escape_radius,
-                         int64_t limit, bool with_skips, const Reporter& reporter) {
+template <class Archive, class Orbits>
+void pass_orbits(Archive& archive, Orbits& orbits) {
+  const auto pass = [&](auto&... values) { (archive(values), ...); };
+  auto& tables = orbits.tables;
+  auto& skips = tables.skips;
+  pass(orbits.extent, orbits.reach_exponent, tables.coefficients, tables.parameter_slopes,
+       tables.anchors, tables.rows, tables.landmark_of_row, tables.landmarks, tables.rows_per_step,
+       tables.opening, tables.anchor_cycles);
+  pass(skips.skips, skips.longest_of_cycle, skips.level_of_cycle, skips.block_cycles,
+       skips.tolerance, skips.load_exponents);
+}
+
+}  // namespace
+
+void write_references(const References& references, ArchiveWriter& archive) {
+  archive(std::array{references.ladder != nullptr, references.orbits != nullptr});
+  if (references.ladder) pass_ladder(archive, *references.ladder);
+  if (references.orbits) pass_orbits(archive, *references.orbits);
+}
+
+References read_references(ArchiveReader& archive) {
+  std::array<bool, 2> present = {};
+  archive(present);
+  const auto ladder = present[0] ? std::make_shared<RunLadder>() : nullptr;
+  const auto orbits = present[1] ? std::make_shared<RunOrbits>() : nullptr;
+  if (ladder) pass_ladder(archive, *ladder);
+  if (orbits) pass_orbits(archive, *orbits);
+  return {ladder, orbits};
+}
+
+RunLadder run_ladder(const perturbation::Viewport& viewport, int64_t limit, bool for_wider_views,
+                     Cache caching, Reporter& reporter) {
+  // A view wider than this has no rung worth a jump.
+  constexpr int32_t kWidestReachExponent = 0;
+  RunLadder ladder = {{}, {}, {limit}, viewport.reach_exponent()};
+  const auto rungs_of = [&](Course course) {
+    const bool has_offsets = course == Course::kOpening || viewport.parameter_varies();
+    const int32_t slack = for_wider_views && has_offsets
+                              ? std::max(0, kWidestReachExponent - ladder.reach_exponent)
+                              : 0;
+    const std::filesystem::path folder = cache_folder();
+    std::optional<ReferenceCache> cache;
+    if (caching != Cache::kOff && !folder.empty()) cache.emplace(folder, viewport, course, slack);
+    LadderBuilder builder(viewport, course, slack);
+    ladder.from_cache |=
+        run_course(builder, std::move(cache), caching == Cache::kOn ? 0 : kWorthCachingSeconds,
+                   limit, reporter);
+    ladder.all_interior |= builder.reference().settling().view_is_trapped();
+    ladder.extent.complete &= builder.is_complete();
+    ladder.extent.longest = std::max(ladder.extent.longest, builder.reference().index());
+    return std::move(builder).finish();
+  };
+  if (!viewport.parameter_varies()) ladder.opening = rungs_of(Course::kOpening);
+  ladder.critical = rungs_of(Course::kCritical);
+  return ladder;
+}
+
+std::optional<FittedLadder> fit_ladder(const RunLadder& ladder,
+                                       const perturbation::Viewport& viewport) {
+  const int32_t octaves = viewport.reach_exponent() - ladder.reach_exponent;
+  const bool is_julia = !ladder.opening.empty();
+  const auto& with_offsets = is_julia ? ladder.opening : ladder.critical;
+  if (octaves < 0 || with_offsets.front().series.slack() < octaves) return std::nullopt;
+  const bool has_slack = with_offsets.front().series.slack() > 0;
+  const auto narrowed = has_slack ? rungs_for_wider_view(with_offsets, octaves)
+                                  : std::vector<perturbation::SavedRung>();
+  const auto& rungs = has_slack ? narrowed : with_offsets;
+
+  FittedLadder fitted = {
+      ladder_tables(is_julia ? ladder.critical : rungs, is_julia ? &rungs.back() : nullptr,
+                    series_tolerance(viewport)),
+      ladder.extent, ladder.all_interior && octaves == 0};
+  fitted.extent.opening = rungs.back().length;
+  if (octaves > 0) fitted.extent.longest = fitted.extent.opening;
+  fitted.extent.complete |= !is_julia && rungs.size() < with_offsets.size();
+  return fitted;
+}
+
+RunOrbits run_orbits(const perturbation::Viewport& viewport, double escape_radius, int64_t limit,
+                     bool with_skips, const Reporter& reporter) {
   perturbation::OrbitBuilder builder(viewport, escape_radius, limit, with_skips);
   run_in_slices(reporter, [&](int64_t steps) {
     reporter.progress(Phase::kReference, builder.progress());
@@ -110,7 +172,7 @@ BuiltOrbits build_orbits(const perturbation::Viewport& viewport, double escape_r
   reporter.throw_if_stopped();
   perturbation::OrbitTables tables = std::move(builder).finish();
   const Extent extent = {limit, tables.complete, tables.opening_steps, tables.longest_steps};
-  return {std::move(tables), extent};
+  return {std::move(tables), extent, viewport.reach_exponent()};
 }
 
 }  // namespace hadal::engine

@@ -1,6 +1,10 @@
 // Runs reference orbits for a render: with progress, a way to stop, and the cache.
 #pragma once
 
+#include <memory>
+#include <optional>
+
+#include "engine/render/archive.hpp"
 #include "engine/render/reporter.hpp"
 #include "hadal/scene.hpp"
 #include "perturbation/ladder_tables.hpp"
@@ -28,22 +32,49 @@ struct Extent {
   }
 };
 
-struct BuiltLadder {
-  perturbation::LadderTables tables;
+// These two serve the view that they were run for, whose reach they note, and wider ones.
+struct RunLadder {
+  std::vector<perturbation::SavedRung> critical;
+  // A Julia set's.
+  std::vector<perturbation::SavedRung> opening;
   Extent extent;
+  int32_t reach_exponent = 0;
   bool all_interior = false;
   bool from_cache = false;
 };
 
-struct BuiltOrbits {
+struct RunOrbits {
   perturbation::OrbitTables tables;
   Extent extent;
+  int32_t reach_exponent = 0;
 };
 
-BuiltLadder build_ladder(const perturbation::Viewport& viewport, int64_t limit, Cache caching,
-                         Reporter& reporter);
+// Either may be missing.
+struct References {
+  std::shared_ptr<const RunLadder> ladder;
+  std::shared_ptr<const RunOrbits> orbits;
+};
 
-BuiltOrbits build_orbits(const perturbation::Viewport& viewport, double escape_radius,
-                         int64_t limit, bool with_skips, const Reporter& reporter);
+// For another process of the same program.
+void write_references(const References& references, ArchiveWriter& archive);
+References read_references(ArchiveReader& archive);
+
+// Unless it is `for_wider_views`, none of the ladder serves one.
+RunLadder run_ladder(const perturbation::Viewport& viewport, int64_t limit, bool for_wider_views,
+                     Cache caching, Reporter& reporter);
+
+RunOrbits run_orbits(const perturbation::Viewport& viewport, double escape_radius, int64_t limit,
+                     bool with_skips, const Reporter& reporter);
+
+// A ladder pruned for one view.
+struct FittedLadder {
+  perturbation::LadderTables tables;
+  Extent extent;
+  bool all_interior = false;
+};
+
+// Nothing if no rung serves the view.
+std::optional<FittedLadder> fit_ladder(const RunLadder& ladder,
+                                       const perturbation::Viewport& viewport);
 
 }  // namespace hadal::engine

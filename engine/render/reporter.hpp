@@ -17,6 +17,9 @@ class Reporter {
   explicit Reporter(Control* control, Progress progress = kWithProgress)
       : control_(control != nullptr ? *control : unwatched_), progress_(progress) {}
 
+  // For a part of this job.
+  [[nodiscard]] Reporter quiet() const { return Reporter(&control_, kNoProgress); }
+
   [[nodiscard]] const std::atomic<bool>& stop() const { return control_.stop; }
 
   void throw_if_stopped() const {

@@ -29,15 +29,9 @@ constexpr int64_t kStripPixels = 1 << 16;
 
 using Writes = std::vector<std::function<void()>>;
 
-int32_t rows_holding(int64_t pixels, int32_t width) {
-  return static_cast<int32_t>(std::max<int64_t>(1, pixels / width / kBandRowMultiple) *
-                              kBandRowMultiple);
-}
-
 class BandStream {
  public:
-  BandStream(const BandFlow& flow, std::span<const std::unique_ptr<BandSink>> sinks,
-             const Reporter& reporter)
+  BandStream(const BandFlow& flow, Sinks sinks, const Reporter& reporter)
       : flow_(flow),
         sinks_(sinks),
         reporter_(reporter),
@@ -53,14 +47,14 @@ class BandStream {
         kBandsPerThread * tbb::this_task_arena::max_concurrency());
     int32_t next_row = flow_.first_row;
     const auto deal = [&](tbb::flow_control& control) {
-      if (next_row >= flow_.height) control.stop();
+      if (next_row >= flow_.end_row) control.stop();
       return std::exchange(next_row, next_row + band_rows_);
     };
     int32_t rows_written = flow_.first_row;
     const auto write = [&](const Writes& writes) {
       clock_.encoding([&] {
         for (const auto& write_strip : writes) write_strip();
-        rows_written = std::min(rows_written + band_rows_, flow_.height);
+        rows_written = std::min(rows_written + band_rows_, flow_.end_row);
         if (flow_.written) flow_.written(rows_written);
       });
     };
@@ -76,7 +70,7 @@ class BandStream {
  private:
   // Without samples, as yet.
   [[nodiscard]] Band band_at(int32_t first_row, int32_t most_rows) const {
-    const int32_t rows = std::min(most_rows, flow_.height - first_row);
+    const int32_t rows = std::min(most_rows, flow_.end_row - first_row);
     return {first_row,
             rows,
             flow_.width,
@@ -117,7 +111,7 @@ class BandStream {
       strip.samples = band.samples.from(band.index(0, row));
       tbb::this_task_arena::isolate([&] { encode_strip(strip, &writes[number * sinks_.size()]); });
       reporter_.progress(flow_.phase, static_cast<double>(rows_done_ += strip.rows) /
-                                          (flow_.height - flow_.first_row));
+                                          (flow_.end_row - flow_.first_row));
     });
     return writes;
   }
@@ -137,7 +131,7 @@ class BandStream {
   }
 
   const BandFlow& flow_;
-  std::span<const std::unique_ptr<BandSink>> sinks_;
+  Sinks sinks_;
   const Reporter& reporter_;
   int32_t band_rows_;
   int32_t margin_;
@@ -146,23 +140,31 @@ class BandStream {
   tbb::concurrent_queue<std::unique_ptr<SampleBuffer>> spare_buffers_;
 };
 
-class CopySink final : public BandSink {
+class CallingSink final : public BandSink {
  public:
-  explicit CopySink(const kernels::Samples& whole) : whole_(whole) {}
+  explicit CallingSink(std::function<void(const Band&)> take) : take_(std::move(take)) {}
 
   std::function<void()> encode(const Band& band) override {
-    copy_samples(band.samples, band.rows * band.width,
-                 whole_.from(int64_t{band.first_row} * band.width));
+    take_(band);
     return [] {};
   }
 
   void finish() override {}
 
  private:
-  kernels::Samples whole_;
+  std::function<void(const Band&)> take_;
 };
 
 }  // namespace
+
+int32_t rows_holding(int64_t pixels, int32_t width) {
+  return static_cast<int32_t>(std::max<int64_t>(1, pixels / width / kBandRowMultiple) *
+                              kBandRowMultiple);
+}
+
+std::unique_ptr<BandSink> sink_calling(std::function<void(const Band&)> take) {
+  return std::make_unique<CallingSink>(std::move(take));
+}
 
 void with_threads(int threads, const std::function<void()>& work) {
   // TBB keeps to the number of cores unless it is allowed more.
@@ -179,19 +181,18 @@ BandFlow flow_of(Frame& frame) {
           frame.contents(),
           frame.plan().backend == Backend::kCuda,
           [&frame](int32_t first_row, int32_t rows, const kernels::Samples& samples) {
-            frame.compute(frame.viewport().rows(first_row, rows), samples);
+            frame.compute_rows(first_row, rows, samples);
           }};
 }
 
-double stream_bands(const BandFlow& flow, std::span<const std::unique_ptr<BandSink>> sinks,
-                    const Reporter& reporter) {
+double stream_bands(const BandFlow& flow, Sinks sinks, const Reporter& reporter) {
   const double seconds = BandStream(flow, sinks, reporter).run();
+  if (flow.end_row < flow.height) return seconds;
   for (const auto& sink : sinks) sink->finish();
   return seconds;
 }
 
-Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
-                   const Reporter& reporter, double setup_seconds) {
+Stats stream_frame(Frame& frame, Sinks sinks, const Reporter& reporter, double setup_seconds) {
   const double pixel_seconds = stream_bands(flow_of(frame), sinks, reporter);
   Stats stats = frame.stats();
   stats.pixel_seconds = pixel_seconds;
@@ -206,7 +207,10 @@ Field iterate_field(const Scene& scene, Control* control, const Overrides& overr
   Stats stats;
   with_threads(scene.threads, [&] {
     Frame frame(scene, {contents_of(scene.channels)}, reporter, overrides);
-    const std::unique_ptr<BandSink> sink = std::make_unique<CopySink>(whole.samples());
+    const auto sink = sink_calling([&](const Band& band) {
+      copy_samples(band.samples, band.rows * band.width,
+                   whole.samples().from(band.index(0, band.first_row)));
+    });
     stats = stream_frame(frame, {&sink, 1}, reporter, stopwatch.seconds());
   });
   for (int64_t& count : whole.count) count = std::max<int64_t>(count, -1);

@@ -28,8 +28,9 @@ struct BandFlow {
   bool margins = false;
   // Whether painting is timed as computing, or as encoding.
   bool painting_computes = false;
-  // A multiple of kBandRowMultiple.
+  // The rows to do. Both are multiples of kBandRowMultiple, unless they are the picture's end.
   int32_t first_row = 0;
+  int32_t end_row = height;
   // Told, in order, each time the sinks have written all the rows before this one.
   std::function<void(int32_t row)> written = {};
   Phase phase = Phase::kPixels;
@@ -38,13 +39,17 @@ struct BandFlow {
 // The frame's own pixels, unpainted.
 BandFlow flow_of(Frame& frame);
 
-// Finishes the sinks, and returns the seconds spent computing.
-double stream_bands(const BandFlow& flow, std::span<const std::unique_ptr<BandSink>> sinks,
-                    const Reporter& reporter);
+// The most rows, in whole multiples and at least one, that have no more than these pixels.
+int32_t rows_holding(int64_t pixels, int32_t width);
+
+// A sink that only shows each band to a function, on several threads at once.
+std::unique_ptr<BandSink> sink_calling(std::function<void(const Band&)> take);
+
+// Finishes the sinks if it reaches the picture's end, and returns the seconds spent computing.
+double stream_bands(const BandFlow& flow, Sinks sinks, const Reporter& reporter);
 
 // Returns the frame's statistics, with `setup_seconds` counted into compute_seconds.
-Stats stream_frame(Frame& frame, std::span<const std::unique_ptr<BandSink>> sinks,
-                   const Reporter& reporter, double setup_seconds);
+Stats stream_frame(Frame& frame, Sinks sinks, const Reporter& reporter, double setup_seconds);
 
 // A whole frame in memory. The scene must be valid.
 Field iterate_field(const Scene& scene, Control* control, const Overrides& overrides = {});

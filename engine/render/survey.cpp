@@ -106,7 +106,11 @@ std::vector<kernels::Point> scattered_points(const perturbation::Viewport& viewp
     const auto along = [&](double step) {
       return std::remainder(static_cast<double>(index) * step, 1.0);
     };
-    points.push_back({along(kStepX) * viewport.width, along(kStepY) * viewport.height});
+    const kernels::Point flat = {along(kStepX) * viewport.width, along(kStepY) * viewport.height};
+    points.push_back(viewport.exponential
+                         ? viewport.direction(flat.re) *
+                               viewport.ring_radius(viewport.height / 2.0 - flat.im)
+                         : flat);
   }
   return points;
 }

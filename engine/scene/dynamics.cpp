@@ -77,6 +77,7 @@ perturbation::Formula formula_of(const Scene& scene) {
 perturbation::Viewport viewport_of(const Scene& scene) {
   perturbation::Viewport viewport = {scene.re, scene.im, scene.zoom, scene.width, scene.height};
   viewport.formula = formula_of(scene);
+  viewport.exponential = scene.exponential_map;
   viewport.start = read_polynomial("start", scene.start);
   std::array axes = scene.axes;
   if (scene.julia) {

@@ -92,6 +92,11 @@ constexpr std::array kOptions = {
            [](Scene& scene, Text text) {
              scene.reflect = read_choice<bool>("reflect", text, kTruths);
            }},
+    Option{"exponential-map", "true|false",
+           "Draw one octave as angle across and depth down (false)",
+           [](Scene& scene, Text text) {
+             scene.exponential_map = read_choice<bool>("exponential-map", text, kTruths);
+           }},
     Option{"formula", "TEXT",
            "A name such as burning-ship, opcodes such as 'absx sqr add; sqr add', or a polynomial "
            "such as 'z^3 - z + p' (mandelbrot)",

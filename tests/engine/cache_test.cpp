@@ -73,7 +73,7 @@ TEST_CASE_METHOD(CacheFixture, "The cache keeps to its size and touches only its
   for (int place = 0; place < 8; ++place) {
     const perturbation::Viewport viewport = {"0." + std::to_string(place), "1", "1e30", 32, 18};
     perturbation::LadderBuilder builder(viewport);
-    engine::ReferenceCache(folder.path(), viewport, perturbation::Course::kCritical, 15000)
+    engine::ReferenceCache(folder.path(), viewport, perturbation::Course::kCritical, 0, 15000)
         .save(builder, 1);
   }
   uintmax_t total = 0;

@@ -13,6 +13,7 @@ class CheckFailed : public std::runtime_error {
 };
 
 void add_render(CLI::App& app);
+void add_zoom(CLI::App& app);
 void add_colour(CLI::App& app);
 void add_convert(CLI::App& app);
 void add_info(CLI::App& app);

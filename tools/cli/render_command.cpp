@@ -5,10 +5,12 @@
 #include <optional>
 
 #include "engine/formats/atomic_file.hpp"
+#include "engine/render/render_files.hpp"
 #include "engine/render/stopwatch.hpp"
 #include "engine/scene/look_options.hpp"
 #include "hadal/render.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/launcher.hpp"
 #include "tools/cli/look_arguments.hpp"
 #include "tools/cli/scene_arguments.hpp"
 #include "tools/cli/stats_json.hpp"
@@ -54,16 +56,21 @@ void refuse_overwriting(const engine::AtomicFile& stats, const RenderArguments& 
 void run_render(const RenderArguments& arguments) {
   const engine::Stopwatch stopwatch;
   const Scene scene = arguments.look.applied_to(arguments.scene.scene());
-  Terminal terminal;
+  const auto cluster = join_cluster();
+  const bool leads = !follows(cluster.get());
+  Terminal terminal(leads ? Terminal::Warnings::kShown : Terminal::Warnings::kHidden);
+  engine::Reporter reporter(Terminal::control());
   std::optional<engine::AtomicFile> stats_file;
-  if (!arguments.stats.empty()) refuse_overwriting(stats_file.emplace(arguments.stats), arguments);
-  const Stats stats =
-      render(scene, {arguments.outputs.begin(), arguments.outputs.end()}, Terminal::control());
+  if (leads && !arguments.stats.empty())
+    refuse_overwriting(stats_file.emplace(arguments.stats), arguments);
+  const Stats stats = render_files(scene, {arguments.outputs.begin(), arguments.outputs.end()},
+                                   {cluster.get()}, reporter);
   if (stats_file) {
     stats_file->append(json_text(stats_json(stats)));
     stats_file->commit();
   }
-  terminal.print(summary(arguments, scene, stats, stopwatch.seconds()));
+  if (leads) terminal.print(summary(arguments, scene, stats, stopwatch.seconds()));
+  if (cluster) cluster->leave();
 }
 
 }  // namespace

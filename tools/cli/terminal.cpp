@@ -20,7 +20,7 @@ Control the_control;
 extern "C" void on_signal(int /*signal*/) { the_control.stop = true; }
 
 std::string progress_line(Phase phase, double share, double elapsed) {
-  constexpr std::array kNames = {"Reference", "Survey", "Pixels"};
+  constexpr std::array kNames = {"Reference", "Survey", "Pixels", "Film"};
   constexpr int kBarWidth = 24;
   // Before this, an estimate would be wild.
   constexpr double kLeastShare = 0.01;

@@ -2,5 +2,6 @@
 #pragma once
 
 #include "hadal/arrays.hpp"
+#include "hadal/files.hpp"
 #include "hadal/render.hpp"
 #include "hadal/scene.hpp"

@@ -70,6 +70,9 @@ struct Scene {
   std::optional<double> stretch = 1;
   double stretch_angle = 0;
   double rotate = 0;
+  // Columns then go clockwise round the centre, and rows inward over one octave, starting at the
+  // radius of the flat picture's corners. Pixels are square at 9:1.
+  bool exponential_map = false;
 
   // A name, opcode lines such as "absx absy sqr add; sqr add", or a polynomial such as
   // "z^3 - z + p". Only a name takes the power.

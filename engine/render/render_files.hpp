@@ -1,0 +1,21 @@
+// hadal::render(), as a part of something larger.
+#pragma once
+
+#include "engine/cluster/cluster.hpp"
+#include "engine/colour/film_scale.hpp"
+#include "engine/render/references.hpp"
+
+namespace hadal::engine {
+
+struct RenderContext {
+  // Every rank makes the same call, and only the leader's statistics mean anything.
+  Cluster* cluster = nullptr;
+  // A film's.
+  References references = {};
+  const FilmScale* scale = nullptr;
+};
+
+Stats render_files(const Scene& scene, const std::vector<std::filesystem::path>& outputs,
+                   const RenderContext& context, Reporter& reporter);
+
+}  // namespace hadal::engine

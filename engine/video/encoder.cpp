@@ -1,0 +1,135 @@
+#include "engine/video/encoder.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "engine/colour/srgb.hpp"
+#include "engine/formats/atomic_file.hpp"
+#include "engine/scene/words.hpp"
+#include "engine/video/ffmpeg.hpp"
+
+namespace hadal::engine {
+namespace {
+
+enum class Codec { kH264, kH265, kVp9 };
+
+constexpr std::array<std::string_view, 3> kCodecs = {"h264", "h265", "vp9"};
+constexpr std::array<std::string_view, 4> kContainers = {".mp4", ".mkv", ".mov", ".webm"};
+constexpr std::array<std::string_view, 9> kPresets = {
+    "ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower", "veryslow"};
+
+// Each default is about where that codec's losses stop being seen.
+std::string codec_arguments(Codec codec, const Encoding& encoding) {
+  const auto preset = read_choice<int>("preset", encoding.preset, kPresets);
+  const auto crf = [&](int usual, int most) {
+    return read_int("crf", std::to_string(encoding.crf.value_or(usual)), 0, most);
+  };
+  if (codec == Codec::kH264)
+    return fmt::format("libx264 -preset {} -crf {}", kPresets.at(preset), crf(18, 51));
+  if (codec == Codec::kH265)
+    return fmt::format("libx265 -preset {} -crf {} -tag:v hvc1 -x265-params log-level=error",
+                       kPresets.at(preset), crf(20, 51));
+  // Its quickest settings are those of its real-time mode.
+  constexpr int kFirstGoodPreset = 4;
+  return fmt::format("libvpx-vp9 -deadline {} -cpu-used {} -row-mt 1 -b:v 0 -crf {}",
+                     preset < kFirstGoodPreset ? "realtime" : "good", kPresets.size() - 1 - preset,
+                     crf(24, 63));
+}
+
+class VideoSink final : public BandSink {
+ public:
+  explicit VideoSink(Ffmpeg& ffmpeg) : ffmpeg_(ffmpeg) {}
+
+  std::function<void()> encode(const Band& band) override {
+    return [this, bytes = dithered_srgb(band, 8)] { ffmpeg_.write(bytes); };
+  }
+
+  void finish() override {}
+
+ private:
+  Ffmpeg& ffmpeg_;
+};
+
+// A video has no checksum, so it must be on the disk before its name says that it is whole.
+void flush_to_disk(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const int error = descriptor < 0 || ::fsync(descriptor) != 0 ? errno : 0;
+  if (descriptor >= 0) ::close(descriptor);
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
+}
+
+// An ffmpeg that outlived a killed run may still be writing under any earlier name.
+std::string fresh_name(std::string_view extension) {
+  return fmt::format("partial-{:08x}{}", std::random_device()(), extension);
+}
+
+}  // namespace
+
+Encoder::Encoder(const Encoding& encoding, const std::string& extension, const Scene& frame,
+                 double fps)
+    : extension_(as_word(extension)), frame_bytes_(size_t{3} * frame.width * frame.height) {
+  if (std::ranges::find(kContainers, extension_) == kContainers.end()) {
+    throw InputError(
+        fmt::format("a film's name must end in {}, or number its pictures, as %05d.png does",
+                    fmt::join(kContainers, ", ")));
+  }
+  const auto codec = read_choice<Codec>(
+      "codec", encoding.codec.value_or(extension_ == ".webm" ? "vp9" : "h264"), kCodecs);
+  if (extension_ == (codec == Codec::kVp9 ? ".mov" : ".webm"))
+    throw InputError(fmt::format("codec: a {} cannot hold {}", extension_,
+                                 kCodecs.at(static_cast<size_t>(codec))));
+  if (frame.width % 2 != 0 || frame.height % 2 != 0)
+    throw InputError(
+        fmt::format("size: a video's sides must be even, unlike {}x{}", frame.width, frame.height));
+  arguments_ = split(
+      fmt::format("-f rawvideo -pix_fmt rgb24 -s {}x{} -framerate {} -i pipe:0 "
+                  "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p "
+                  "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range "
+                  "tv -c:v {}",
+                  frame.width, frame.height, fps, codec_arguments(codec, encoding)),
+      " ");
+}
+
+std::string Encoder::settings() const { return fmt::format("{}", fmt::join(arguments_, " ")); }
+
+void Encoder::probe(const std::filesystem::path& folder) const {
+  std::vector<std::string> arguments = arguments_;
+  arguments.insert(arguments.end(), {"-f", "null", "-"});
+  Ffmpeg ffmpeg(folder, arguments);
+  ffmpeg.write(std::vector<uint8_t>(frame_bytes_));
+  ffmpeg.finish();
+}
+
+void Encoder::encode(const std::filesystem::path& segment,
+                     const std::function<void(Sinks)>& draw) const {
+  std::vector<std::string> arguments = arguments_;
+  const std::filesystem::path partial =
+      segment.parent_path() / arguments.emplace_back(fresh_name(".mp4"));
+  Ffmpeg ffmpeg(segment.parent_path(), arguments);
+  const std::unique_ptr<BandSink> sink = std::make_unique<VideoSink>(ffmpeg);
+  draw({&sink, 1});
+  ffmpeg.finish();
+  flush_to_disk(partial);
+  std::filesystem::rename(partial, segment);
+}
+
+std::filesystem::path Encoder::join(const std::vector<std::filesystem::path>& segments) const {
+  const std::filesystem::path folder = segments.front().parent_path();
+  AtomicFile list(folder / "segments.txt");
+  for (const auto& segment : segments)
+    list.append(fmt::format("file {}\n", segment.filename().string()));
+  list.commit();
+  std::vector<std::string> arguments = split("-xerror -f concat -i segments.txt -c copy", " ");
+  // With the index first, a film plays while it downloads.
+  if (extension_ == ".mp4" || extension_ == ".mov")
+    arguments.insert(arguments.end(), {"-movflags", "+faststart"});
+  std::filesystem::path film = folder / arguments.emplace_back(fresh_name(extension_));
+  Ffmpeg(folder, arguments).finish();
+  flush_to_disk(film);
+  return film;
+}
+
+}  // namespace hadal::engine

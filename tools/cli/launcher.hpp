@@ -1,0 +1,13 @@
+// Whether mpirun or srun started this process as one of several.
+#pragma once
+
+#include <memory>
+
+#include "engine/cluster/cluster.hpp"
+
+namespace hadal::cli {
+
+// Null if not. Throws if so and Hadal's MPI module cannot be loaded.
+std::unique_ptr<engine::Cluster> join_cluster();
+
+}  // namespace hadal::cli

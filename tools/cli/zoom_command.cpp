@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "engine/render/stopwatch.hpp"
+#include "engine/scene/look_options.hpp"
+#include "engine/scene/words.hpp"
+#include "engine/video/film.hpp"
+#include "engine/video/kept_strips.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/launcher.hpp"
+#include "tools/cli/look_arguments.hpp"
+#include "tools/cli/scene_arguments.hpp"
+#include "tools/cli/terminal.hpp"
+
+namespace hadal::cli {
+namespace {
+
+struct ZoomArguments {
+  SceneArguments scene;
+  LookArguments look;
+  engine::FilmRequest request;
+};
+
+engine::FilmRequest request_of(const ZoomArguments& arguments) {
+  engine::FilmRequest request = arguments.request;
+  const std::filesystem::path file = arguments.scene.file();
+  std::error_code unreadable;
+  const bool remakes = std::filesystem::is_directory(file, unreadable);
+  if (remakes && !request.strips.empty()) throw InputError("strips: the folder is named already");
+  if (remakes) request.strips = file;
+  request.scene = arguments.look.applied_to(
+      remakes ? arguments.scene.applied_to(load_scene(engine::KeptStrips::scene_file(file)))
+              : arguments.scene.scene());
+  return request;
+}
+
+std::string summary(const engine::FilmRequest& request, const engine::FilmStats& stats,
+                    double seconds) {
+  std::string line =
+      fmt::format("{}: {} frames of {}x{} in {}", request.output.string(), stats.frames,
+                  request.scene.width, request.scene.height, duration_text(seconds));
+  if (stats.resumed_frames > 0)
+    line += fmt::format(", {} of them from an earlier run", stats.resumed_frames);
+  line += fmt::format("; reference {}, survey {}, ", duration_text(stats.reference_seconds),
+                      duration_text(stats.survey_seconds));
+  if (stats.strips > 0)
+    line += fmt::format("strips {} ({} of {} iterated), ", duration_text(stats.strip_seconds),
+                        stats.iterated_strips, stats.strips);
+  return line + "frames " + duration_text(stats.frame_seconds);
+}
+
+void run_zoom(const ZoomArguments& arguments) {
+  const engine::Stopwatch stopwatch;
+  const engine::FilmRequest request = request_of(arguments);
+  const auto cluster = join_cluster();
+  Terminal terminal(follows(cluster.get()) ? Terminal::Warnings::kHidden
+                                           : Terminal::Warnings::kShown);
+  const engine::FilmStats stats = make_film(request, Terminal::control(), cluster.get());
+  if (!follows(cluster.get())) terminal.print(summary(request, stats, stopwatch.seconds()));
+  if (cluster) cluster->leave();
+}
+
+void add_film_options(CLI::App& command, engine::FilmRequest& request) {
+  const auto add = [&](const std::string& key, const char* type, const char* help, auto set) {
+    return command.add_option_function<std::string>("--" + key, set, help)
+        ->type_name(type)
+        ->group("Film");
+  };
+  const auto add_text = [&](const std::string& key, const char* type, const char* help,
+                            auto& field) {
+    return add(key, type, help, [&field](const std::string& text) { field = text; });
+  };
+  const auto add_real = [&](const std::string& key, const char* type, const char* help,
+                            auto& field) {
+    return add(key, type, help,
+               [&field, key](const std::string& text) { field = engine::read_real(key, text); });
+  };
+  engine::Motion& motion = request.motion;
+  add_real("fps", "F", "Frames a second (30)", motion.fps);
+  add_real("duration", "SECONDS", "The film's length", motion.duration)
+      ->excludes(add_real("speed", "F", "Doublings a second (2)", motion.speed));
+  add_text("start-zoom", "Z", "The first frame's zoom (1)", motion.start_zoom);
+  add_real("ease", "SECONDS", "Time to gather speed, and to come to rest (2)", motion.ease);
+  add_real("spin", "DEGREES", "Turn the view this much a second (0)", motion.spin);
+  add_text("codec", "NAME", "h264, h265 or vp9 (h264, or vp9 in a .webm)", request.encoding.codec);
+  add("crf", "N", "Lower is better and larger (18, 20 and 24 for those)",
+      [&request](const std::string& text) {
+        request.encoding.crf = engine::read_int("crf", text, 0);
+      });
+  add_text("preset", "NAME", "The encoder's speed, from ultrafast to veryslow (veryfast)",
+           request.encoding.preset);
+  add_text("strips", "FOLDER", "Keep the strips as EXRs; `hadal zoom FOLDER` makes a film of them",
+           request.strips);
+  command
+      .add_flag("--keyframes", request.keyframes,
+                "Write one flat picture for each doubling, the deepest first")
+      ->group("Film");
+}
+
+}  // namespace
+
+void add_zoom(CLI::App& app) {
+  const auto arguments = std::make_shared<ZoomArguments>();
+  CLI::App& command = *app.add_subcommand("zoom", "Make a zoom film that ends on a scene");
+  command
+      .add_option_function<std::string>(
+          "-o,--output", [arguments](const std::string& name) { arguments->request.output = name; },
+          "A .mp4, .mkv, .mov or .webm, or numbered pictures such as frames/%05d.png")
+      ->required()
+      ->type_name("OUT");
+  add_film_options(command, arguments->request);
+  arguments->scene.add_to(command);
+  arguments->look.add_to(command);
+  arguments->look.add(command, engine::drawing_options(), "Output");
+  command.callback([arguments] { run_zoom(*arguments); });
+}
+
+}  // namespace hadal::cli

@@ -51,7 +51,14 @@ class Packer {
 
 #if HWY_TARGET <= HWY_AVX3
   HADAL_FN explicit Packer(hn::Mask<Tag<Number>> chosen) : chosen_(chosen) {}
-  HADAL_FN Vector operator()(Vector vector) const { return hn::Compress(vector, chosen_); }
+  // Under GCC, Highway 1.0's Compress copies a table of 2 kB at each call.
+  HADAL_FN Vector operator()(Vector vector) const {
+    if constexpr (std::is_same_v<Number, double>) {
+      return {_mm512_mask_compress_pd(vector.raw, chosen_.raw, vector.raw)};
+    } else {
+      return {_mm512_mask_compress_ps(vector.raw, chosen_.raw, vector.raw)};
+    }
+  }
 
  private:
   hn::Mask<Tag<Number>> chosen_;

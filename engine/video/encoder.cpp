@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <random>
 
 #include "engine/colour/srgb.hpp"
@@ -70,7 +71,9 @@ std::string fresh_name(std::string_view extension) {
 
 Encoder::Encoder(const Encoding& encoding, const std::string& extension, const Scene& frame,
                  double fps)
-    : extension_(as_word(extension)), frame_bytes_(size_t{3} * frame.width * frame.height) {
+    : extension_(as_word(extension)),
+      fps_(fps),
+      frame_bytes_(size_t{3} * frame.width * frame.height) {
   if (std::ranges::find(kContainers, extension_) == kContainers.end()) {
     throw InputError(
         fmt::format("a film's name must end in {}, or number its pictures, as %05d.png does",
@@ -116,11 +119,19 @@ void Encoder::encode(const std::filesystem::path& segment,
   std::filesystem::rename(partial, segment);
 }
 
-std::filesystem::path Encoder::join(const std::vector<std::filesystem::path>& segments) const {
-  const std::filesystem::path folder = segments.front().parent_path();
+std::filesystem::path Encoder::join(const std::vector<Part>& parts) const {
+  const std::filesystem::path folder = parts.front().segment.parent_path();
   AtomicFile list(folder / "segments.txt");
-  for (const auto& segment : segments)
-    list.append(fmt::format("file {}\n", segment.filename().string()));
+  const auto microseconds_to = [&](const Part& part) {
+    return std::llround(1e6 * static_cast<double>(part.first_frame) / fps_);
+  };
+  for (auto part = parts.begin(); part != parts.end(); ++part) {
+    list.append(fmt::format("file {}\n", part->segment.filename().string()));
+    // A segment's own length is rounded up to a millisecond.
+    if (part + 1 != parts.end())
+      list.append(
+          fmt::format("duration {}us\n", microseconds_to(part[1]) - microseconds_to(*part)));
+  }
   list.commit();
   std::vector<std::string> arguments = split("-xerror -f concat -i segments.txt -c copy", " ");
   // With the index first, a film plays while it downloads.

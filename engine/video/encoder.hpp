@@ -34,12 +34,17 @@ class Encoder {
   // all.
   void encode(const std::filesystem::path& segment, const std::function<void(Sinks)>& draw) const;
 
+  struct Part {
+    std::filesystem::path segment;
+    int64_t first_frame;
+  };
+
   // The segments must have plain names in one folder, where the film is made. Returns its path.
-  [[nodiscard]] std::filesystem::path join(
-      const std::vector<std::filesystem::path>& segments) const;
+  [[nodiscard]] std::filesystem::path join(const std::vector<Part>& parts) const;
 
  private:
   std::string extension_;
+  double fps_;
   size_t frame_bytes_;
   std::vector<std::string> arguments_;
 };

@@ -88,9 +88,11 @@ FilmStats lead_film(const FilmPlan& plan, Cluster* cluster, Reporter& reporter) 
   dealer.dismiss();
   if (!plan.encoder) return stats;
 
-  std::vector<std::filesystem::path> files;
-  for (const Segment& segment : plan.segments) files.push_back(plan.file_of(segment));
-  std::filesystem::rename(plan.encoder->join(files), plan.output_of(0));
+  std::vector<Encoder::Part> parts;
+  parts.reserve(plan.segments.size());
+  for (const Segment& segment : plan.segments)
+    parts.push_back({plan.file_of(segment), segment.first_frame});
+  std::filesystem::rename(plan.encoder->join(parts), plan.output_of(0));
   return stats;
 }
 

@@ -1,7 +1,5 @@
 #include "engine/video/frame_sampler.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <numbers>
 
@@ -17,6 +15,31 @@ constexpr double kSharpening = 0.5;
 constexpr double kLeastRadius = 0.5;
 // A block's texels stay in the cache, which those of a whole row of the frame would not.
 constexpr int32_t kBlockColumns = 32;
+constexpr int kOctaveBits = 24;
+constexpr int kTurnBits = 32;
+
+int64_t in_fixed_point(double value, int bits) { return std::llround(std::ldexp(value, bits)); }
+
+// What lies past the point, in every lane.
+TexelLight fraction_of(uint64_t value, int bits) {
+  constexpr int32_t kWhole = 1 << kOctaveBits;
+  const TexelBits fraction =
+      (TexelBits{} + static_cast<int32_t>(value >> (bits - kOctaveBits))) & (kWhole - 1);
+  return __builtin_convertvector(fraction, TexelLight) * (1.0F / kWhole);
+}
+
+// Calls visit(column, row) for each pixel of a band, block by block.
+template <class Visit>
+void for_each_pixel(int32_t width, int32_t rows, Visit visit) {
+  for (int32_t top = 0; top < rows; top += kBandRowMultiple) {
+    for (int32_t left = 0; left < width; left += kBlockColumns) {
+      for (int32_t row = top; row < std::min(top + kBandRowMultiple, rows); ++row) {
+        for (int32_t column = left; column < std::min(left + kBlockColumns, width); ++column)
+          visit(column, row);
+      }
+    }
+  }
+}
 
 }  // namespace
 
@@ -63,36 +86,33 @@ StripRange FrameReach::strips_at(double corner) const {
 }
 
 FrameSampler::FrameSampler(const Scene& frame, FrameReach reach, Load load)
-    : reach_(std::move(reach)),
-      load_(std::move(load)),
-      pixels_(int64_t{frame.width} * frame.height) {
+    : reach_(std::move(reach)), load_(std::move(load)) {
   const double corner = corner_radius(frame);
-  tbb::parallel_for(0, frame.height, [&](int32_t row) {
-    for (int32_t column = 0; column < frame.width; ++column) {
-      const double right = column + 0.5 - frame.width / 2.0;
-      const double down = row + 0.5 - frame.height / 2.0;
-      const double turns = std::atan2(down, right) / (2 * std::numbers::pi);
-      pixels_[int64_t{row} * frame.width + column] = {
-          static_cast<float>(turns - std::floor(turns)),
-          static_cast<float>(std::log2(corner / std::max(kLeastRadius, std::hypot(right, down))))};
-    }
+  pixels_.reserve(int64_t{frame.width} * frame.height);
+  for_each_pixel(frame.width, frame.height, [&](int32_t column, int32_t row) {
+    const double right = column + 0.5 - frame.width / 2.0;
+    const double down = row + 0.5 - frame.height / 2.0;
+    const double radius = std::max(kLeastRadius, std::hypot(right, down));
+    pixels_.push_back(
+        {static_cast<uint32_t>(
+             in_fixed_point(std::atan2(down, right) / (2 * std::numbers::pi), kTurnBits)),
+         static_cast<uint32_t>(in_fixed_point(std::log2(corner / radius), kOctaveBits))});
   });
 }
 
 void FrameSampler::aim(double corner, double turns) {
-  turns_ = static_cast<float>(std::ceil(turns) - turns);
   auto earlier = std::exchange(loaded_, {});
   levels_.clear();
   for (size_t level = 0; level < reach_.heights().size(); ++level) {
     const int32_t height = reach_.heights()[level];
     const FrameReach::Rows rows = reach_.rows_at(corner, level);
-    const auto width = static_cast<float>(kStripAspect * height);
-    // Likewise, the first column lies at 0 turns.
-    const float first_column =
-        width + 0.5F * static_cast<float>(height) / static_cast<float>(reach_.heights().front()) -
-        0.5F;
+    // The first column, likewise, lies at 0 turns. Texels are read from their middles.
+    const double column_turns = (0.5 / reach_.heights().front() - 0.5 / height) / kStripAspect;
     levels_.push_back(
-        {{}, static_cast<float>(rows.corner), static_cast<float>(height), width, first_column});
+        {{},
+         static_cast<uint64_t>(height),
+         static_cast<uint64_t>(in_fixed_point(rows.corner, kOctaveBits)),
+         static_cast<uint32_t>(in_fixed_point(column_turns - std::fmod(turns, 1), kTurnBits))});
     for (int64_t row = rows.first; row <= rows.last; ++row) {
       const auto [strip, within] = reach_.place_of(row, level);
       std::vector<Texel>& texels = loaded_[{strip, level}];
@@ -104,39 +124,30 @@ void FrameSampler::aim(double corner, double turns) {
 }
 
 inline TexelLight FrameSampler::Level::at(Polar place) const {
-  const float y = corner_row + place.octaves * height;
-  float x = first_column + place.turns * width;
-  x -= x >= width ? width : 0;
-  x -= x >= width ? width : 0;
-  const auto row = static_cast<int32_t>(y);
-  const auto column = static_cast<int32_t>(x);
-  const auto along = [&, right = x - static_cast<float>(column)](const Texel* texels) {
+  const uint64_t y = corner_row + place.octaves * height;
+  const uint64_t x = (place.turns + turns) * (kStripAspect * height);
+  const auto along = [column = x >> kTurnBits,
+                      right = fraction_of(x, kTurnBits)](const Texel* texels) {
     const TexelLight left = light_of(texels[column]);
     return left + (light_of(texels[column + 1]) - left) * right;
   };
-  const TexelLight outer = along(rows[row]);
-  return outer + (along(rows[row + 1]) - outer) * (y - static_cast<float>(row));
+  const TexelLight outer = along(rows[y >> kOctaveBits]);
+  return outer + (along(rows[(y >> kOctaveBits) + 1]) - outer) * fraction_of(y, kOctaveBits);
 }
 
 void FrameSampler::paint(const Band& band, std::span<Rgb> light) const {
-  const auto corner_level = static_cast<float>(reach_.corner_level());
-  const auto coarsest = static_cast<float>(levels_.size() - 1);
-  const Polar* const pixels = &pixels_[band.index(0, band.first_row)];
-  for (int32_t block = 0; block < band.width; block += kBlockColumns) {
-    for (int32_t row = 0; row < band.rows; ++row) {
-      const int64_t end = band.index(std::min(block + kBlockColumns, band.width), row);
-      for (int64_t index = band.index(block, row); index < end; ++index) {
-        Polar place = {pixels[index].turns + turns_, pixels[index].octaves};
-        place.turns -= place.turns >= 1 ? 1 : 0;
-        const float level = std::clamp(corner_level + place.octaves, 0.0F, coarsest);
-        const auto finer = static_cast<int32_t>(level);
-        const float share = level - static_cast<float>(finer);
-        TexelLight sum = levels_[finer].at(place);
-        if (share > 0) sum += (levels_[finer + 1].at(place) - sum) * share;
-        light[index] = rgb_of(sum);
-      }
-    }
-  }
+  const int64_t corner_level = in_fixed_point(reach_.corner_level(), kOctaveBits);
+  const int64_t coarsest = (std::ssize(levels_) - 1) << kOctaveBits;
+  const Polar* next = &pixels_[band.index(0, band.first_row)];
+  for_each_pixel(band.width, band.rows, [&](int32_t column, int32_t row) {
+    const Polar place = *next++;
+    const int64_t level = std::clamp<int64_t>(corner_level + place.octaves, 0, coarsest);
+    const Level* finer = &levels_[level >> kOctaveBits];
+    TexelLight sum = finer->at(place);
+    if (level > 0 && level < coarsest)
+      sum += (finer[1].at(place) - sum) * fraction_of(level, kOctaveBits);
+    light[band.index(column, row)] = rgb_of(sum);
+  });
 }
 
 }  // namespace hadal::engine

@@ -58,29 +58,28 @@ class FrameSampler {
   void paint(const Band& band, std::span<Rgb> light) const;
 
  private:
-  // Clockwise from the right, and in from the corners.
+  // In fixed point: turns clockwise from the right, which wrap, and octaves in from the corners.
   struct Polar {
-    float turns;
-    float octaves;
+    uint32_t turns;
+    uint32_t octaves;
   };
 
   struct Level {
     [[nodiscard]] TexelLight at(Polar place) const;
 
     std::vector<const Texel*> rows;
-    float corner_row;
-    float height;
-    float width;
-    // A column's place at 0 turns, plus one whole turn.
-    float first_column;
+    uint64_t height;
+    // Added to a place to give its row and its column.
+    uint64_t corner_row;
+    uint32_t turns;
   };
 
   FrameReach reach_;
   Load load_;
+  // In the order that they are painted.
   std::vector<Polar> pixels_;
   std::map<std::pair<int64_t, size_t>, std::vector<Texel>> loaded_;
   std::vector<Level> levels_;
-  float turns_ = 0;
 };
 
 }  // namespace hadal::engine

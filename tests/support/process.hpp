@@ -1,4 +1,4 @@
-// Runs the hadal command as a user would, with no shell in between.
+// Runs the hadal command, or another program, as a user would, with no shell in between.
 #pragma once
 
 #include <fcntl.h>
@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "tests/support/files.hpp"
@@ -21,11 +22,24 @@ struct Outcome {
   std::string err;
 };
 
+// Its first word is found on the PATH.
+struct CommandLine {
+  std::vector<std::string> words;
+};
+
+// The hadal command with these words, started by `launcher` if there is one.
+inline CommandLine hadal_line(const std::vector<std::string>& words,
+                              std::vector<std::string> launcher = {}) {
+  launcher.emplace_back(HADAL_COMMAND);
+  launcher.insert(launcher.end(), words.begin(), words.end());
+  return {launcher};
+}
+
 class Process {
  public:
   // Standard error goes to `terminal` if that names one.
-  explicit Process(std::vector<std::string> words, const std::string& terminal = "") {
-    words.insert(words.begin(), HADAL_COMMAND);
+  explicit Process(CommandLine line, const std::string& terminal = "") {
+    std::vector<std::string>& words = line.words;
     std::vector<char*> arguments;
     arguments.reserve(words.size() + 1);
     for (std::string& word : words) arguments.push_back(word.data());
@@ -38,9 +52,9 @@ class Process {
                                      (terminal.empty() ? logs_ / "err" : terminal).c_str(),
                                      O_WRONLY | O_CREAT | O_NOCTTY, S_IRWXU);
     const int failure =
-        posix_spawn(&id_, HADAL_COMMAND, &actions, nullptr, arguments.data(), environ);
+        posix_spawnp(&id_, arguments.front(), &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (failure != 0) throw std::runtime_error("cannot start " HADAL_COMMAND);
+    if (failure != 0) throw std::runtime_error("cannot start " + words.front());
   }
   ~Process() {
     if (id_ == 0) return;
@@ -49,6 +63,8 @@ class Process {
   }
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
+
+  [[nodiscard]] pid_t id() const { return id_; }
 
   Outcome wait(int after_signal = 0) {
     if (after_signal != 0) kill(id_, after_signal);
@@ -64,6 +80,16 @@ class Process {
   pid_t id_ = 0;
 };
 
-inline Outcome run_hadal(const std::vector<std::string>& words) { return Process(words).wait(); }
+inline Outcome run_hadal(const std::vector<std::string>& words) {
+  return Process(hadal_line(words)).wait();
+}
+
+// For up to half a minute. Returns whether it came true.
+template <class Condition>
+bool wait_until(Condition condition) {
+  for (int wait = 0; wait < 30'000 && !condition(); ++wait)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return condition();
+}
 
 }  // namespace hadal::test

@@ -109,7 +109,7 @@ TEST_CASE("A full disk fails the render and spares the older file", "[command]")
   getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit small = {2000, usual.rlim_max};
   setrlimit(RLIMIT_FSIZE, &small);
-  Process process({"render", "--size=128x72", "--iterations=50", "-o", out});
+  Process process(hadal_line({"render", "--size=128x72", "--iterations=50", "-o", out}));
   setrlimit(RLIMIT_FSIZE, &usual);
   const Outcome outcome = process.wait();
   CHECK(outcome.status == 1);
@@ -132,7 +132,7 @@ TEST_CASE("Progress shows on a terminal, and Ctrl-C stops every phase", "[comman
   Words words = {"render", "--iterations=1e15", "--cache=off", "-o", folder / "out.exr"};
   words.insert(words.end(), options.begin(), options.end());
   const Screen screen;
-  Process process(words, screen.name());
+  Process process(hadal_line(words), screen.name());
   REQUIRE(screen.shows(phase));
   CHECK(process.wait(SIGINT).status == 1);
   CHECK(screen.shows("interrupted"));

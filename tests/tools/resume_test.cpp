@@ -1,7 +1,5 @@
 #include <sys/resource.h>
 
-#include <thread>
-
 #include "engine/formats/atomic_file.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/process.hpp"
@@ -30,7 +28,7 @@ class ResumableRender {
     getrlimit(RLIMIT_FSIZE, &usual);
     const rlimit small = {expected("a.exr").size() * 2 / 3, usual.rlim_max};
     setrlimit(RLIMIT_FSIZE, &small);
-    Process process(words({"--resume"}));
+    Process process(hadal_line(words({"--resume"})));
     setrlimit(RLIMIT_FSIZE, &usual);
     return process.wait();
   }
@@ -125,10 +123,8 @@ TEST_CASE("After kill -9, a resumed render gives the same files", "[command][slo
   // On a busy machine the render may end before it is seen to have begun.
   for (int attempt = 0; attempt < 5 && !has_entry(); ++attempt) {
     std::filesystem::remove(job.folder / "a.png");
-    Process process(job.words({}));
-    for (int wait = 0;
-         wait < 30'000 && !has_entry() && !std::filesystem::exists(job.folder / "a.png"); ++wait)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    Process process(hadal_line(job.words({})));
+    wait_until([&] { return has_entry() || std::filesystem::exists(job.folder / "a.png"); });
     process.wait(SIGKILL);
   }
   CHECK(job.finish("resume=true").resumed_rows >= 16);

@@ -1,0 +1,136 @@
+// The public C++ interface, as the hadal package needs it. hadal/_core.pyi has the same in Python.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/complex.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <chrono>
+#include <future>
+
+#include "hadal/hadal.hpp"
+
+namespace nb = nanobind;
+
+namespace hadal {
+namespace {
+
+using Path = std::filesystem::path;
+
+// Runs work(control) without the GIL. Python sees signals only between its own calls, so the work
+// has a thread of its own, while this one looks out for Ctrl-C.
+template <class Work>
+auto interruptibly(Work work) {
+  constexpr std::chrono::milliseconds kSignalInterval(50);
+  Control control;
+  auto result = std::async(std::launch::async, work, &control);
+  const auto has_ended = [&] {
+    const nb::gil_scoped_release released;
+    return result.wait_for(kSignalInterval) == std::future_status::ready;
+  };
+  while (!has_ended()) {
+    if (!control.stop && PyErr_CheckSignals() != 0) control.stop = true;
+  }
+  if (control.stop) throw nb::python_error();
+  return result.get();
+}
+
+// None for a channel that is off.
+template <class Value>
+nb::object as_array(std::vector<Value> values, const Field& field) {
+  if (values.empty()) return nb::none();
+  auto* owned = new std::vector<Value>(std::move(values));
+  const nb::capsule owner(
+      owned, [](void* held) noexcept { delete static_cast<std::vector<Value>*>(held); });
+  return nb::cast(nb::ndarray<nb::numpy, Value>(
+      owned->data(), {static_cast<size_t>(field.height), static_cast<size_t>(field.width)}, owner));
+}
+
+nb::tuple iterate_to_arrays(const Scene& scene) {
+  Field field = interruptibly([&](Control* control) { return iterate(scene, control); });
+  return nb::make_tuple(
+      as_array(std::move(field.count), field), as_array(std::move(field.fraction), field),
+      as_array(std::move(field.phase), field), as_array(std::move(field.distance_x), field),
+      as_array(std::move(field.distance_y), field), field.stats);
+}
+
+// Of the scene, this reads the formula, the limit, the radius and the threads.
+template <class Real>
+void count_array(const nb::ndarray<const std::complex<Real>, nb::c_contig>& points,
+                 const nb::ndarray<int64_t, nb::c_contig>& counts, const Scene& scene,
+                 const std::optional<std::tuple<std::string, std::string, std::string>>& origin) {
+  ArrayOptions options = {scene.formula, scene.power, scene.julia, {}, scene.threads};
+  if (points.device_type() == nb::device::cuda::value)
+    options.gpu = points.device_id();
+  else if (points.device_type() != nb::device::cpu::value &&
+           points.device_type() != nb::device::cuda_host::value)
+    throw InputError("the array is in neither the CPU's memory nor a CUDA device's");
+  if (counts.size() != points.size() || !scene.iterations)
+    throw InputError("escape_time needs a number of iterations");
+  interruptibly([&](Control* control) {
+    const auto count = [&](const auto&... from) {
+      escape_counts(from..., points.data(), points.size(), counts.data(), *scene.iterations,
+                    scene.escape_radius, options, control);
+    };
+    origin ? count(Origin{std::get<0>(*origin), std::get<1>(*origin), std::get<2>(*origin)})
+           : count();
+  });
+}
+
+void bind_values(nb::module_& module) {
+  const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
+  nb::class_<Scene>(module, "Scene")
+      .def(nb::init<>())
+      .def("copy", [](const Scene& scene) { return scene; })
+      .def("set", &set_option)
+      .def("to_toml", &to_toml)
+      .def_ro("re", &Scene::re)
+      .def_ro("im", &Scene::im)
+      .def_ro("zoom", &Scene::zoom)
+      .def_ro("iterations", &Scene::iterations)
+      .def_ro("width", &Scene::width)
+      .def_ro("height", &Scene::height);
+  nb::class_<Stats>(module, "Stats")
+      .def_ro("backend", &Stats::backend)
+      .def_ro("method", &Stats::method)
+      .def_ro("precision", &Stats::precision)
+      .def_ro("device", &Stats::device)
+      .def_ro("iterations", &Stats::iterations)
+      .def_ro("compute_seconds", &Stats::compute_seconds)
+      .def_ro("reference_seconds", &Stats::reference_seconds)
+      .def_ro("glitched_pixels", &Stats::glitched_pixels)
+      .def_ro("interior_pixels", &Stats::interior_pixels)
+      .def_ro("error_bound", &Stats::error_bound)
+      .def_ro("warnings", &Stats::warnings);
+}
+
+void bind_work(nb::module_& module) {
+  module.def("read_scene", [](const Path& path) {
+    SceneFile file = read_scene_file(path);
+    return std::pair(file.scene, file.warnings);
+  });
+  module.def("write_scene", &write_scene_file, nb::call_guard<nb::gil_scoped_release>());
+  module.def("write_picture", [](const Scene& scene, const Path& path) {
+    return interruptibly([&](Control* control) { return render(scene, {path}, control).warnings; });
+  });
+  module.def("iterate", &iterate_to_arrays);
+  const auto add_overload = [&](auto count) {
+    module.def("count", count, nb::arg().noconvert(), nb::arg().noconvert(), nb::arg(),
+               nb::arg().none());
+  };
+  add_overload(&count_array<float>);
+  add_overload(&count_array<double>);
+}
+
+}  // namespace
+}  // namespace hadal
+
+NB_MODULE(_core, module) {
+  hadal::bind_values(module);
+  hadal::bind_work(module);
+}

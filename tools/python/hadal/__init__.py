@@ -1,0 +1,8 @@
+"""The Mandelbrot set and its kin, at any depth."""
+
+from ._arrays import escape_time
+from ._core import InputError, Stats
+from ._field import Field, render
+from ._scene import Scene, load
+
+__all__ = ["Field", "InputError", "Scene", "Stats", "escape_time", "load", "render"]

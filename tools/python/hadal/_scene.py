@@ -1,0 +1,105 @@
+import os
+import warnings
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from . import _core
+
+FilePath = str | os.PathLike[str]
+Value = str | int | float | complex | Decimal | Sequence[str | int | float | Decimal] | None
+
+# About as wide as a notebook's column, and quick to draw.
+_PREVIEW_SIDE = 800
+_PREVIEW_SAMPLES = 8
+_SCENE_ENDINGS = (".toml", ".kfr", ".kfp")
+
+
+def _text_of(key: str, value: Value) -> str:
+    if value is None:
+        return "none" if key == "julia" else "auto"
+    if isinstance(value, complex):
+        return f"{value.real},{value.imag}"
+    if isinstance(value, list | tuple):
+        return {"size": "x", "formula": ";"}.get(key, ",").join(map(str, value))
+    return str(value)
+
+
+def _set_options(scene: _core.Scene, options: dict[str, Value]) -> None:
+    for name, value in options.items():
+        key = name.replace("_", "-")
+        scene.set(key, _text_of(key, value))
+    # Writing it out checks the whole.
+    scene.to_toml()
+
+
+def warn_of(messages: list[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
+
+
+class Scene:
+    """What to draw. Options are those of `hadal render`, with `_` for `-`.
+
+    Give coordinates as strings: `Scene(re="0", im="1", zoom="1e1000", size=(640, 360))`.
+    """
+
+    def __init__(self, **options: Value) -> None:
+        self._native = _core.Scene()
+        _set_options(self._native, options)
+
+    def replace(self, **options: Value) -> "Scene":
+        """A copy with these options changed. `iterations=None` has the limit found anew."""
+        changed = Scene()
+        changed._native = self._native.copy()
+        _set_options(changed._native, options)
+        return changed
+
+    def save(self, path: FilePath) -> None:
+        """Writes a .png, .jpg or .exr, or the scene itself as a .toml, .f3.toml or .kfr."""
+        is_scene = os.fspath(path).lower().endswith(_SCENE_ENDINGS)
+        warn_of((_core.write_scene if is_scene else _core.write_picture)(self._native, path))
+
+    @property
+    def re(self) -> str:
+        return self._native.re
+
+    @property
+    def im(self) -> str:
+        return self._native.im
+
+    @property
+    def zoom(self) -> str:
+        return self._native.zoom
+
+    @property
+    def iterations(self) -> int | None:
+        return self._native.iterations
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._native.width, self._native.height
+
+    def __str__(self) -> str:
+        """The scene's file."""
+        return self._native.to_toml()
+
+    def __repr__(self) -> str:
+        return f"<hadal.Scene of {self.size[0]}x{self.size[1]} at a zoom of {self.zoom}>"
+
+    def _repr_png_(self) -> bytes:
+        scale = min(1, _PREVIEW_SIDE / max(self.size))
+        size = [max(1, round(side * scale)) for side in self.size]
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "preview.png")
+            self.replace(size=size, samples=_PREVIEW_SAMPLES, adaptive=True, bits=8).save(path)
+            return path.read_bytes()
+
+
+def load(path: FilePath) -> Scene:
+    """Reads any location file or picture that `hadal render` does."""
+    scene = Scene()
+    scene._native, messages = _core.read_scene(path)
+    warn_of(messages)
+    return scene

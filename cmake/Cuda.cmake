@@ -14,17 +14,17 @@ if(NOT nvcc_says MATCHES "release ([0-9]+)" OR CMAKE_MATCH_1 LESS 12)
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # Code for one architecture also runs on later ones of its major version, and PTX on all.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # The kernels use nothing newer than 7.5, so one PTX is assembled for every architecture, in a
+  # third of the time. Code for one also runs on later ones of its major version, and PTX on all.
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-arch OUTPUT_VARIABLE known)
-  set(architectures "")
+  set(HADAL_CUDA_CODES -gencode=arch=compute_75,code=compute_75)
   foreach(architecture 75 80 86 89 90 100 120)
     if(known MATCHES "compute_${architecture}\n")
-      list(APPEND architectures ${architecture}-real)
-      set(newest ${architecture})
+      list(APPEND HADAL_CUDA_CODES -gencode=arch=compute_75,code=sm_${architecture})
     endif()
   endforeach()
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest}-virtual CACHE STRING "GPUs to build for")
+  set(CMAKE_CUDA_ARCHITECTURES OFF)
 endif()
 
 enable_language(CUDA)

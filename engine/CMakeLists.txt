@@ -19,8 +19,8 @@ target_include_directories(hadal INTERFACE
 set_target_properties(hadal PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-# What the command and the tests link: the same, with its insides, the checks, films and volumes.
-file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp video/*.cpp volume/*.cpp)
+# What the command and the tests link: the same, with its insides, and what only the command offers.
+file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp explore/*.cpp video/*.cpp volume/*.cpp)
 add_library(hadal_engine STATIC ${sources})
 set_target_properties(hadal_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(hadal_engine PRIVATE $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)

@@ -45,7 +45,7 @@ if(HADAL_HAS_CUDA)
   set_target_properties(hadal_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden)
   target_link_libraries(hadal_cuda PRIVATE hadal_options)
   target_compile_options(hadal_cuda PRIVATE
-    --expt-relaxed-constexpr --fmad=false --threads=0 -Xcompiler=-ffp-contract=off
+    ${HADAL_CUDA_CODES} --expt-relaxed-constexpr --fmad=false --threads=0 -Xcompiler=-ffp-contract=off
     -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
     $<$<BOOL:${HADAL_WERROR}>:--Werror=all-warnings -Xptxas=--warning-as-error>)
   target_sources(hadal_kernels PRIVATE $<TARGET_OBJECTS:hadal_cuda>)

@@ -1,6 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp explorer/*.cpp)
 add_executable(hadal_command ${sources})
-target_link_libraries(hadal_command PRIVATE hadal_engine CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(hadal_command PRIVATE hadal_engine CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::httplib ${CMAKE_DL_LIBS})
 target_compile_definitions(hadal_command PRIVATE HADAL_VERSION="${PROJECT_VERSION}")
 # CLI11 takes longer to compile than all of these files' own code, so they are compiled as one.
 target_compile_options(hadal_command PRIVATE -O0)
@@ -8,6 +8,24 @@ set_target_properties(hadal_command PROPERTIES
   OUTPUT_NAME hadal RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   BUILD_RPATH $ORIGIN INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/hadal)
+
+add_custom_command(TARGET hadal_command POST_BUILD COMMAND hadal_command manual > ${PROJECT_BINARY_DIR}/hadal.1)
+
+# The explorer's page is compiled in.
+set(type.html text/html)
+set(type.css text/css)
+set(type.js text/javascript)
+set(type.svg image/svg+xml)
+file(GLOB page CONFIGURE_DEPENDS explorer/page/*.html explorer/page/*.css explorer/page/*.js explorer/page/*.svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+foreach(path IN LISTS page)
+  get_filename_component(name ${path} NAME)
+  get_filename_component(ending ${path} LAST_EXT)
+  file(READ ${path} text)
+  string(APPEND page_files "{\"${name}\", \"${type${ending}}\", R\"page(${text})page\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT page_files.inc CONTENT "@page_files@" @ONLY)
+target_include_directories(hadal_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(HADAL_MPI)
   find_package(MPI QUIET COMPONENTS C)

@@ -112,8 +112,7 @@ class JpegWriter final : public BandSink {
   }
 
   std::function<void()> encode(const Band& band) override {
-    std::vector<uint8_t> rgb = dithered_srgb(band, 8);
-    const std::vector<uint8_t> jpeg = whole_jpeg({rgb.data(), band.width, band.rows, quality_, {}});
+    const std::vector<uint8_t> jpeg = band_as_jpeg(band, quality_);
     std::vector<uint8_t> scan;
     if (band.first_row > 0) scan = {kMarkerPrefix, JPEG_RST0};
     scan.insert(scan.end(), &jpeg[after_segment(jpeg, find_segment(jpeg, kStartOfScan))],
@@ -138,6 +137,11 @@ class JpegWriter final : public BandSink {
 };
 
 }  // namespace
+
+std::vector<uint8_t> band_as_jpeg(const Band& band, int quality) {
+  std::vector<uint8_t> rgb = dithered_srgb(band, 8);
+  return whole_jpeg({rgb.data(), band.width, band.rows, quality, {}});
+}
 
 std::unique_ptr<BandSink> jpeg_writer(AtomicFile& file, const Scene& scene,
                                       std::string_view scene_text) {

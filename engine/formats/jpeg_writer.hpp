@@ -15,4 +15,7 @@ constexpr int32_t kLongestJpegSide = 65500;
 std::unique_ptr<BandSink> jpeg_writer(AtomicFile& file, const Scene& scene,
                                       std::string_view scene_text);
 
+// A painted band as a JPEG of its own.
+std::vector<uint8_t> band_as_jpeg(const Band& band, int quality);
+
 }  // namespace hadal::engine

@@ -13,6 +13,7 @@ class CheckFailed : public std::runtime_error {
 };
 
 void add_render(CLI::App& app);
+void add_explore(CLI::App& app);
 void add_zoom(CLI::App& app);
 void add_colour(CLI::App& app);
 void add_convert(CLI::App& app);
@@ -24,5 +25,6 @@ void add_compare(CLI::App& app);
 void add_devices(CLI::App& app);
 void add_selftest(CLI::App& app);
 void add_bench(CLI::App& app);
+void add_manual(CLI::App& app);
 
 }  // namespace hadal::cli

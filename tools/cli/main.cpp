@@ -21,6 +21,7 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "hadal " HADAL_VERSION);
   app.require_subcommand(0, 1);
   hadal::cli::add_render(app);
+  hadal::cli::add_explore(app);
   hadal::cli::add_zoom(app);
   hadal::cli::add_colour(app);
   hadal::cli::add_convert(app);
@@ -32,6 +33,7 @@ int run(int argc, char** argv) {
   hadal::cli::add_devices(app);
   hadal::cli::add_selftest(app);
   hadal::cli::add_bench(app);
+  hadal::cli::add_manual(app);
 
   try {
     app.parse(argc, argv);

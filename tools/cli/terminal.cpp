@@ -43,7 +43,7 @@ std::string duration_text(double seconds) {
                       : fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
-Terminal::Terminal(Warnings warnings) {
+Terminal::Terminal(Warnings warnings, Progress progress) {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // Under nohup, a hang-up stays ignored.
     if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
@@ -56,7 +56,7 @@ Terminal::Terminal(Warnings warnings) {
     clear_line();
     fmt::print(stderr, "hadal: warning: {}\n", warning);
   };
-  if (isatty(STDERR_FILENO) != 0)
+  if (progress == Progress::kShown && isatty(STDERR_FILENO) != 0)
     painter_ = std::jthread([this](const std::stop_token& finished) { show_progress(finished); });
 }
 

@@ -17,8 +17,9 @@ std::string duration_text(double seconds);
 class Terminal {
  public:
   enum class Warnings { kShown, kHidden };
+  enum class Progress { kShown, kHidden };
 
-  explicit Terminal(Warnings warnings = Warnings::kShown);
+  explicit Terminal(Warnings warnings = Warnings::kShown, Progress progress = Progress::kShown);
   ~Terminal();
 
   static Control* control();

@@ -1,0 +1,22 @@
+# `cpack` makes hadal's .deb, and hadal-mpi's apart from it so that only clusters need MPI.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Hadal project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_COMPONENTS_ALL main)
+if(TARGET hadal_mpi)
+  list(APPEND CPACK_COMPONENTS_ALL mpi)
+endif()
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME hadal)
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS ffmpeg)
+set(CPACK_DEBIAN_MAIN_DESCRIPTION "Stills, zoom films and an explorer for the Mandelbrot set and its kin.")
+set(CPACK_DEBIAN_MPI_PACKAGE_NAME hadal-mpi)
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "hadal (= ${PROJECT_VERSION}), openmpi-bin")
+set(CPACK_DEBIAN_MPI_DESCRIPTION "The module that lets hadal share a picture or a film among MPI ranks.")
+include(CPack)

@@ -1,0 +1,43 @@
+// What the page can ask for. Each takes a JSON object, except that `open` takes a file's bytes.
+#pragma once
+
+#include <vector>
+
+#include "engine/explore/live_view.hpp"
+#include "tools/explorer/reply.hpp"
+
+namespace hadal::explorer {
+
+class Actions {
+ public:
+  // Throws an InputError if `first` cannot be explored.
+  Actions(const Scene& first, const std::atomic<bool>& shutdown);
+
+  static std::vector<std::string> names();
+
+  // Several threads may call at once.
+  void run(const std::string& name, const std::string& body, const Write& write);
+
+ private:
+  using Action = Json (Actions::*)(const std::string& body, Reply& reply);
+  static const std::map<std::string, Action>& table();
+
+  Json start(const std::string& body, Reply& reply);
+  Json move(const std::string& body, Reply& reply);
+  Json draw(const std::string& body, Reply& reply);
+  Json julia(const std::string& body, Reply& reply);
+  Json minibrot(const std::string& body, Reply& reply);
+  Json open(const std::string& body, Reply& reply);
+  Json save(const std::string& body, Reply& reply);
+
+  [[nodiscard]] Scene on_screen(const Json& request) const;
+
+  Scene first_;
+  const std::atomic<bool>& shutdown_;
+  // The live view is used only within its lane. A picture that is being saved outlasts a move.
+  Lane screen_lane_;
+  Lane saving_lane_;
+  engine::LiveView live_view_;
+};
+
+}  // namespace hadal::explorer

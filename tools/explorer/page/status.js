@@ -1,0 +1,82 @@
+// What the page tells its user: the line at the foot, progress and notices.
+
+// In the order of hadal::Phase.
+const PHASES = ["Reference", "Survey", "Pixels"];
+const NOTICE_MILLISECONDS = 7000;
+
+let noticeTimer = 0;
+
+/** @param {string} id */
+export function element(id) {
+  return /** @type {HTMLInputElement} */ (document.getElementById(id));
+}
+
+/**
+ * Notices that come together are shown together.
+ * @param {string} text
+ */
+export function notify(text, isError = false) {
+  const notice = element("notice");
+  const earlier = notice.hidden ? [] : (notice.textContent ?? "").split("\n").slice(-2);
+  notice.textContent = [...new Set([...earlier, text])].join("\n");
+  notice.classList.toggle("error", isError);
+  notice.hidden = false;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (notice.hidden = true), NOTICE_MILLISECONDS);
+}
+
+/** @param {unknown} error */
+export function fail(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
+  showStatus("Stopped");
+  notify(error instanceof Error ? error.message : String(error), true);
+}
+
+/** @param {string} text */
+export function showStatus(text, share = 0) {
+  element("status").textContent = text;
+  element("progress").style.width = `${100 * share}%`;
+}
+
+/** @param {{warning?: string, phase?: number, progress?: number}} message */
+export function showWork({ warning, phase, progress = 0 }) {
+  if (warning) notify(warning);
+  if (phase !== undefined) showStatus(`${PHASES[phase]} ${Math.floor(100 * progress)}%`, progress);
+}
+
+/**
+ * To three digits. The exponent may be far past a number's range, so it is handled apart.
+ * @param {string} zoom
+ */
+export function shortZoom(zoom) {
+  const [mantissa, exponent = "0"] = zoom.toLowerCase().split("e");
+  const [whole, fraction = ""] = mantissa.split(".");
+  const zeros = (whole + fraction).search(/[1-9]/);
+  const [digits, carry] = Number(`0.${(whole + fraction).slice(zeros)}`).toExponential(2).split("e");
+  const power = Number(exponent) + whole.length - zeros + Number(carry);
+  return Math.abs(power) < 4 ? String(Number(`${digits}e${power}`)) : `${digits}e${power}`;
+}
+
+/** @param {import("./server.js").View} view */
+export function showDepth(view) {
+  const depth = `${view.julia ? "Julia set, zoom" : "Zoom"} ${shortZoom(view.zoom)}`;
+  element("depth").textContent = depth;
+  document.title = `${depth} · Hadal`;
+}
+
+/**
+ * @param {Record<string, string>} drawn
+ * @param {number} milliseconds
+ */
+export function showDrawn(drawn, milliseconds) {
+  const time = milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  const saving = drawn.reusedValues ? ", recoloured" : drawn.reusedReference ? ", same reference" : "";
+  showStatus(
+    [
+      `${BigInt(drawn.iterations).toLocaleString("en")} iterations`,
+      `${drawn.method} in ${drawn.precision}`,
+      `${drawn.backend.toUpperCase()} (${drawn.device})`,
+      time + saving,
+    ].join(" · "),
+  );
+}

@@ -1,0 +1,57 @@
+#include "tools/explorer/view_json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/explore/navigation.hpp"
+#include "engine/scene/look_options.hpp"
+#include "engine/scene/words.hpp"
+#include "engine/video/timeline.hpp"
+
+namespace hadal::explorer {
+namespace {
+
+constexpr std::array<std::string_view, 8> kMachineKeys = {
+    "backend", "precision", "method", "threads", "devices", "cache", "resume", "channels"};
+// A reference at 1e100000 takes minutes at the least.
+constexpr double kDeepestOctaves = 332'193;
+constexpr size_t kLongestValue = 1 << 20;
+
+}  // namespace
+
+Json json_of(const Scene& scene) {
+  Json view = Json::object();
+  for (const std::string& line : engine::split(to_toml(scene), "\n")) {
+    const size_t equals = line.find(" = ");
+    if (equals != std::string::npos)
+      view[line.substr(0, equals)] =
+          boost::trim_copy_if(line.substr(equals + 3), boost::is_any_of("\""));
+  }
+  view.erase("version");
+  return view;
+}
+
+Scene scene_of(const Json& view, const Scene& machine) {
+  Scene scene;
+  for (const auto& [key, text] : view.get<std::map<std::string, std::string>>()) {
+    if (std::ranges::count(kMachineKeys, key) > 0)
+      throw InputError(fmt::format("{}: only `hadal explore` itself takes this option", key));
+    if (text.size() > kLongestValue) throw InputError("a value is over a million characters long");
+    set_option(scene, key, text);
+  }
+  scene.backend = machine.backend;
+  scene.precision = machine.precision;
+  scene.method = machine.method;
+  scene.threads = machine.threads;
+  scene.devices = machine.devices;
+  scene.cache = machine.cache;
+  scene = engine::validated_with_look(scene);
+  if (engine::octaves_of(scene.zoom) > kDeepestOctaves)
+    throw InputError("zoom: the explorer goes to 1e100000, and `hadal render` beyond");
+  // This refuses a view that cannot be moved.
+  return engine::centred_on(scene, {0, 0});
+}
+
+}  // namespace hadal::explorer

@@ -16,6 +16,7 @@ context.drawImage = (image, ...place) => {
   if (!(image instanceof ImageBitmap)) return;
   step.last = performance.now() - step.start;
   step.first ??= step.last;
+  if (image.width === canvas.width) step.sharp ??= step.last;
 };
 """
 
@@ -33,7 +34,7 @@ def test_time_zoom_steps(page, scene):
         page.wait_until_drawn()
         steps.append(page.browser.execute_script("return step"))
     assert len({step["start"] for step in steps}) == len(steps)
-    for key in ["first", "last"]:
+    for key in ["first", "sharp", "last"]:
         times = [step[key] for step in steps]
         print(
             f"{scene}: {key} pixels after {statistics.median(times):.0f} ms, at most {max(times):.0f}"

@@ -1,9 +1,8 @@
-"""Times escape_time beside a plain NVIDIA Warp kernel: `python bench_warp.py [cpu|cuda]`.
+"""Times escape_time beside a plain NVIDIA Warp kernel: `python warp_bench.py [cpu|cuda]`.
 
 It needs warp-lang, and for a GPU, cupy.
 """
 
-# mypy: disable-error-code="import-not-found, import-untyped, untyped-decorator, valid-type"
 import os
 import sys
 import timeit

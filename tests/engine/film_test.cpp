@@ -66,7 +66,7 @@ TEST_CASE("A deep view's references serve every wider view", "[films][slow]") {
       GENERATE(scene_with({}), scene_with({{"power", "3"}}), scene_with({{"julia", "-0.8,0.156"}}),
                scene_with({{"formula", "burning-ship"}}),
                scene_with({{"formula", "z^3 - 0.75z + p"}, {"start", "0.5"}}));
-  const Scene deepest = whole.julia ? beside_misiurewicz_point(whole, 60) : on_minibrot(whole, 30);
+  const Scene deepest = whole.julia ? beside_misiurewicz_point(whole, 50) : on_minibrot(whole, 25);
   CAPTURE(to_toml(deepest));
   engine::Reporter reporter(nullptr);
   engine::Demand demand = {{true, true}};

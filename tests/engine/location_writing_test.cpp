@@ -49,9 +49,9 @@ TEST_CASE("A scene comes back from each format with every bit", "[engine]") {
   }
   const Scene classic = scene_in(kSampleKfr);
   CHECK(to_toml(through_file(classic, folder / "a.kfp")) == to_toml(classic));
-  const Scene polynomial = with_pairs(
-      scene_at("0", "0", "1", 9),
-      {{"formula", "(0.1-2i)z^2+z^5+c"}, {"start", "(0.3+1i)"}, {"fraction", "linear"}});
+  const Scene polynomial =
+      with_pairs(scene_at("0", "0", "1", 9),
+                 {{"formula", "(0.1-2i)z^2+z^5+c"}, {"start", "(0.3+1i)"}, {"fraction", "linear"}});
   CHECK(to_toml(through_file(polynomial, folder / "a.kfr")) == to_toml(polynomial));
 }
 
@@ -59,10 +59,10 @@ TEST_CASE("Files are written as their programs need them", "[engine]") {
   const TempFolder folder;
   const Scene scene =
       with_pairs(scene_at("-1.75", "0.03", "2e3", 5000), {{"formula", "burning-ship"},
-                                                            {"reflect", "true"},
-                                                            {"rotate", "30"},
-                                                            {"stretch", "4"},
-                                                            {"stretch-angle", "0.1"}});
+                                                          {"reflect", "true"},
+                                                          {"rotate", "30"},
+                                                          {"stretch", "4"},
+                                                          {"stretch-angle", "0.1"}});
   CHECK(write_scene_file(scene, folder / "a.kfr").empty());
   const std::string kfr = read_file(folder / "a.kfr");
   CHECK(std::ranges::count(kfr, '\r') == std::ranges::count(kfr, '\n'));
@@ -113,7 +113,7 @@ TEST_CASE("A location converted through each format renders the same values", "[
   const Scene scene = with_pairs(
       GENERATE(scene_at("0", "1", "1e60", 400, 16, 9),
                with_pairs(scene_at("-1.7", "0", "3", 60, 16, 9),
-                            {{"formula", "sqr add; absx absy sqr add"}})),
+                          {{"formula", "sqr add; absx absy sqr add"}})),
       {{"rotate", "-71.3"}, {"stretch", "2.7"}, {"stretch-angle", "12.1"}, {"reflect", "true"}});
   Scene converted = scene;
   for (const char* name : {"a.kfr", "a.f3.toml", "a.toml"})

@@ -23,7 +23,12 @@ if(HADAL_WERROR)
 endif()
 if(HADAL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  list(APPEND cxx_flags ${sanitizers} -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+  list(APPEND cxx_flags ${sanitizers} -g1 -D_GLIBCXX_ASSERTIONS)
   target_link_options(hadal_options INTERFACE ${sanitizers})
 endif()
 target_compile_options(hadal_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")
+
+# For the arithmetic, and for the code around it. -O3 unrolls loops until they spill. Under the
+# sanitizers, optimising takes longer than it saves the tests.
+set(HADAL_HOT_CODE $<IF:$<BOOL:${HADAL_SANITIZE}>,-O1,-O2>)
+set(HADAL_OTHER_CODE $<IF:$<BOOL:${HADAL_SANITIZE}>,-O0,-O2>)

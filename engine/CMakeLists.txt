@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS cluster/*.cpp colour/*.cpp formats/*.cpp ren
 add_library(hadal_engine_objects OBJECT ${sources})
 # Library headers take far longer to compile than these files do.
 set_target_properties(hadal_engine_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-target_compile_options(hadal_engine_objects PRIVATE $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
+target_compile_options(hadal_engine_objects PRIVATE ${HADAL_OTHER_CODE})
 target_include_directories(hadal_engine_objects PUBLIC include)
 target_link_libraries(hadal_engine_objects PUBLIC
   hadal_perturbation fmt::fmt JPEG::JPEG OpenEXR::OpenEXR OpenEXR::OpenEXRCore PkgConfig::deflate PNG::PNG
@@ -23,7 +23,7 @@ set_target_properties(hadal PROPERTIES
 file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp explore/*.cpp video/*.cpp volume/*.cpp)
 add_library(hadal_engine STATIC ${sources})
 set_target_properties(hadal_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(hadal_engine PRIVATE $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
+target_compile_options(hadal_engine PRIVATE ${HADAL_OTHER_CODE})
 target_include_directories(hadal_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hadal_engine PUBLIC hadal_engine_objects)
 

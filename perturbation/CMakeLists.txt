@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(hadal_perturbation STATIC ${sources})
-# The inner loop of a square runs a quarter faster when it lies within one cache line, and -O3
-# unrolls it until it spills. Boost takes longer to compile than these files do.
-target_compile_options(hadal_perturbation PRIVATE -falign-loops=64 $<$<NOT:$<BOOL:${HADAL_SANITIZE}>>:-O2>)
+# The inner loop of a square runs a quarter faster when it lies within one cache line.
+# Boost takes longer to compile than these files do.
+target_compile_options(hadal_perturbation PRIVATE -falign-loops=64 ${HADAL_HOT_CODE})
 set_target_properties(hadal_perturbation PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(hadal_perturbation PUBLIC hadal_kernels Boost::headers PkgConfig::multiprecision)

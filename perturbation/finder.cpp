@@ -40,6 +40,11 @@ class Scout {
       if (++index > limit_ || !plane_.run(orbit_, 1)) return false;
       here = {orbit_.rounded(), plane_.next_slope(orbit_, here.slope)};
     } while (orbit_.line() != 0);
+    if (has_settled()) return false;
+    if (index >= 2 * marked_index_) {
+      mark_ = here;
+      marked_index_ = index;
+    }
     return true;
   }
 
@@ -56,6 +61,22 @@ class Scout {
   int64_t index = 0;
 
  private:
+  // On an attracting cycle the orbit comes back with no greater slope, and has nothing more to
+  // show.
+  [[nodiscard]] bool has_settled() const {
+    // By then a repelling cycle's slope has long been growing.
+    constexpr int64_t kFirstTelling = 1024;
+    constexpr WideReal kRounding = {1, -44};
+    const auto size_of = [](const WideMap& slope) {
+      return kernels::normalised(magnitude(slope.mantissa), slope.exponent);
+    };
+    return marked_index_ >= kFirstTelling &&
+           at_most(absolute(here.z - mark_.z), absolute(here.z) * kRounding) &&
+           at_most(size_of(here.slope), size_of(mark_.slope) * WideReal{1 + plain(kRounding), 0});
+  }
+
+  Station mark_ = {};
+  int64_t marked_index_ = 0;
   const OrbitPlane& plane_;
   FormulaOrbit orbit_;
   int64_t limit_;

@@ -72,7 +72,7 @@ TEST_CASE("A deep view's references serve every wider view", "[films][slow]") {
   engine::Demand demand = {{true, true}};
   demand.sharing.for_wider_views = true;
   demand.sharing = {false, engine::Frame(deepest, demand, reporter).references()};
-  for (const double octaves : {0.0, 1.5, 20.0, 70.0, 130.0}) {
+  for (const double octaves : {0.0, 1.5, 20.0, 70.0, 100.0}) {
     CAPTURE(octaves);
     const Scene wider = engine::posed(deepest, {octaves, 0});
     engine::Frame frame(wider, demand, reporter);

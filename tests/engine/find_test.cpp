@@ -66,4 +66,16 @@ TEST_CASE("Find says when nothing is there, or the request makes no sense", "[fo
                   InputError);
 }
 
+TEST_CASE("A search inside the set ends, whatever the limit", "[formulas]") {
+  const char* const formula = GENERATE("mandelbrot", "burning-ship", "z^3 - 0.75z + p");
+  const Scene inside = scene_with({{"formula", formula},
+                                   {"start", *formula == 'z' ? "0.5" : "0"},
+                                   {"re", "0.11"},
+                                   {"im", "-0.07"},
+                                   {"zoom", "1e6"},
+                                   {"iterations", "1e18"}});
+  for (const engine::Quarry quarry : {engine::Quarry::kMinibrot, engine::Quarry::kMisiurewicz})
+    CHECK_THROWS_WITH(engine::find(inside, {quarry, {}, {}, {}}, nullptr), mentions("found no"));
+}
+
 }  // namespace hadal::test

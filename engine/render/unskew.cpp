@@ -15,6 +15,13 @@ Scene with_stretch_found(Scene scene, Reporter& reporter) {
   // A pixel across the widest usual picture.
   constexpr double kLeastVisibleStretch = 1.0001;
   if (scene.stretch) return scene;
+  const perturbation::Formula formula = formula_of(scene);
+  if (scene.axes == Scene().axes && (formula.is_polynomial() || formula.pure_power > 0)) {
+    // These keep every angle.
+    scene.stretch = 1;
+    scene.stretch_angle = 0;
+    return scene;
+  }
   Scene unstretched = scene;
   unstretched.reflect = false;
   const auto [across, up] =

@@ -88,7 +88,7 @@ TEST_CASE("Other programs' dumps are read by their own conventions", "[engine]")
     flip_distances();
   }
   SECTION("A bias as text") {
-    header.erase("IterationsBias");
+    header = Imf::Header();
     header.insert("IterationsBias", Imf::StringAttribute("77"));
     count_offset = 77;
   }

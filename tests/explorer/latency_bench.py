@@ -36,6 +36,4 @@ def test_time_zoom_steps(page, scene):
     assert len({step["start"] for step in steps}) == len(steps)
     for key in ["first", "sharp", "last"]:
         times = [step[key] for step in steps]
-        print(
-            f"{scene}: {key} pixels after {statistics.median(times):.0f} ms, at most {max(times):.0f}"
-        )
+        print(f"{scene}: {key} band {statistics.median(times):.0f} ms, at most {max(times):.0f}")

@@ -24,6 +24,13 @@ endif()
 if(HADAL_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   list(APPEND cxx_flags ${sanitizers} -g1 -D_GLIBCXX_ASSERTIONS)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # These checks are four fifths of the time to compile a kernel. A null or stray pointer is
+    # still caught when it is used.
+    list(APPEND cxx_flags -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr
+      --param=asan-instrumentation-with-call-threshold=0)
+    set(HADAL_KERNEL_CODE -fno-sanitize-address-use-after-scope)
+  endif()
   target_link_options(hadal_options INTERFACE ${sanitizers})
 endif()
 target_compile_options(hadal_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>")

@@ -108,9 +108,9 @@ void FormulaOrbit::step() {
 void FormulaOrbit::step_polynomial() {
   const WideComplex z = rounded();
   tangent_.by_parameter = tangent_.by_both = kWideZero;
-  for (auto slope = parameter_slopes_.rbegin(); slope != parameter_slopes_.rend(); ++slope) {
+  for (size_t k = parameter_slopes_.size(); k-- > 0;) {
     tangent_.by_both = times(tangent_.by_both, z) + tangent_.by_parameter;
-    tangent_.by_parameter = times(tangent_.by_parameter, z) + *slope;
+    tangent_.by_parameter = times(tangent_.by_parameter, z) + parameter_slopes_[k];
   }
   evaluate(polynomial_, z_.value, stored_.value, other_spare_, spare_);
   assign(z_.value, stored_.value);

@@ -40,10 +40,9 @@ class Reference {
   template <class Archive>
   void serialise(Archive& archive) {
     archive(state_);
-    const std::vector<char> before = exact_text();
-    std::vector<char> text = before;
+    std::vector<char> text = exact_text();
     archive(text);
-    if (text != before) stand_at(text);
+    if (text != exact_text()) stand_at(text);
   }
 
  private:

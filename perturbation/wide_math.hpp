@@ -87,7 +87,7 @@ inline WideReal power_stretch(const WideReal& size, int power) {
 // The sum of terms[k] x^k.
 inline WideReal sum_at(std::span<const WideReal> terms, const WideReal& x) {
   WideReal sum = kWideNought;
-  for (auto term = terms.rbegin(); term != terms.rend(); ++term) sum = sum * x + *term;
+  for (size_t k = terms.size(); k-- > 0;) sum = sum * x + terms[k];
   return sum;
 }
 

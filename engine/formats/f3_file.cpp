@@ -78,7 +78,7 @@ void warn_of_f3_keys(const TomlKeys& keys, std::vector<std::string>& warnings) {
 }
 
 // Fraktaler 3 takes its default in place of an integer where it expects a real.
-std::string as_toml_float(std::string number) {
+std::string as_toml_float(const std::string& number) {
   return number.find_first_of(".e") == std::string::npos ? number + ".0" : number;
 }
 

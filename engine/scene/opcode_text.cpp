@@ -132,8 +132,8 @@ bool is_formula_name(std::string_view text) {
 }
 
 std::string formula_names() {
-  std::vector<std::string_view> names;
-  for (const NamedFormula& named : kNamedFormulas) names.push_back(named.name);
+  std::vector<std::string_view> names(std::size(kNamedFormulas));
+  std::ranges::transform(kNamedFormulas, names.begin(), &NamedFormula::name);
   return fmt::format("{}", fmt::join(names, ", "));
 }
 

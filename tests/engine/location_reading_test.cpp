@@ -259,33 +259,33 @@ TEST_CASE("A look that is not reproduced is one warning, which names its key", "
 TEST_CASE("A fractal that cannot be drawn, or a bad value, is refused by its key", "[engine]") {
   const std::string hybrid = "UseHybridFormula: 1\nHybridFormula: ";
   const std::string square = "1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0";
-  for (const auto& [text, key] : std::vector<std::pair<std::string, std::string>>{
-           {"FractalType: 41", "FractalType: 41"},
-           {"FractalType: 7\nPower: 3", "Power"},
-           {hybrid + "0/1|1,1,0,0,2,1,0;1,1,0,0,1,1,0;1", "HybridFormula: Hadal draws a sum"},
-           {hybrid + "0/1|0,0,0,0,3,1,0;1,1,0,0,1,1,0;3",
-            "HybridFormula: Hadal cannot draw a quot"},
-           {hybrid + "0/1|1,0,0,0,2,0.5,0;0,0,0,0,0,0,0;0", "HybridFormula: Hadal draws a factor"},
-           {hybrid + "0/1|1,0,0,0,1,1,0;0,0,0,0,0,0,0;0", "HybridFormula: the line"},
-           {hybrid + "1/2|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0/" + square, "before the loop"},
-           {hybrid + "0/2000000000|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0/" + square, "over 256 steps"},
-           {hybrid + "0/1|0,0,0,0,2", "HybridFormula"},
-           {"Re: 0.25\nZoom: 1", "Im"},
-           {"Re: 0,25\nIm: 0", "Re: '0,25' is not a number; use a point"},
-           {"Zoom: 1\nRatio: 0", "Ratio"},
-           {"Colors: 1,2,3,4,", "Colors"},
-           {"Colors: 1,2,256,", "Colors"},
-           {"Colors: 1,2,3,\nIterDiv: 0", "IterDiv"},
-           {"[[formula]]\n[[formula]]\nopcodes = 'sqr exp add'", "unknown word 'exp'"},
-           {"[[formula]]\nabs_z = true", "[[formula]] 1: 'abs_z'"},
-           {"location.zoom = '1e'", "location.zoom"},
-           {"transform.reflect = 'yes'", "transform.reflect"},
-           {kSampleRustFractal + "fractal_type = 'nova'", "fractal_type"},
-           {"re = '0.25'\nzoom: 5\n", "line 2"},
-           {"Formula: Nova\nLocation:\n", "Formula"},
-           {"Location:\n\tRe: 0.g\n", "Re"},
-           {"Location:\n\tRe: 0\n\tIm: 0\n\tSize: 0\n", "Size"},
-           {std::string("R\0e\0:\0", 6), "UTF-8"}}) {
+  const std::vector<std::pair<std::string, std::string>> refusals{
+      {"FractalType: 41", "FractalType: 41"},
+      {"FractalType: 7\nPower: 3", "Power"},
+      {hybrid + "0/1|1,1,0,0,2,1,0;1,1,0,0,1,1,0;1", "HybridFormula: Hadal draws a sum"},
+      {hybrid + "0/1|0,0,0,0,3,1,0;1,1,0,0,1,1,0;3", "HybridFormula: Hadal cannot draw a quot"},
+      {hybrid + "0/1|1,0,0,0,2,0.5,0;0,0,0,0,0,0,0;0", "HybridFormula: Hadal draws a factor"},
+      {hybrid + "0/1|1,0,0,0,1,1,0;0,0,0,0,0,0,0;0", "HybridFormula: the line"},
+      {hybrid + "1/2|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0/" + square, "before the loop"},
+      {hybrid + "0/2000000000|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0/" + square, "over 256 steps"},
+      {hybrid + "0/1|0,0,0,0,2", "HybridFormula"},
+      {"Re: 0.25\nZoom: 1", "Im"},
+      {"Re: 0,25\nIm: 0", "Re: '0,25' is not a number; use a point"},
+      {"Zoom: 1\nRatio: 0", "Ratio"},
+      {"Colors: 1,2,3,4,", "Colors"},
+      {"Colors: 1,2,256,", "Colors"},
+      {"Colors: 1,2,3,\nIterDiv: 0", "IterDiv"},
+      {"[[formula]]\n[[formula]]\nopcodes = 'sqr exp add'", "unknown word 'exp'"},
+      {"[[formula]]\nabs_z = true", "[[formula]] 1: 'abs_z'"},
+      {"location.zoom = '1e'", "location.zoom"},
+      {"transform.reflect = 'yes'", "transform.reflect"},
+      {kSampleRustFractal + "fractal_type = 'nova'", "fractal_type"},
+      {"re = '0.25'\nzoom: 5\n", "line 2"},
+      {"Formula: Nova\nLocation:\n", "Formula"},
+      {"Location:\n\tRe: 0.g\n", "Re"},
+      {"Location:\n\tRe: 0\n\tIm: 0\n\tSize: 0\n", "Size"},
+      {std::string("R\0e\0:\0", 6), "UTF-8"}};
+  for (const auto& [text, key] : refusals) {
     CAPTURE(text);
     CHECK_THROWS_AS(scene_in(text), InputError);
     CHECK_THROWS_WITH(scene_in(text), mentions(key));

@@ -17,7 +17,7 @@ const char* const kTellingLook =
     "classic-slope-power=500 classic-differences=7";
 
 // Writes a field as another program would, with `count_offset` added to each count.
-void write_foreign_dump(const std::string& path, Field field, Imf::Header header,
+void write_foreign_dump(const std::string& path, const Field& field, Imf::Header header,
                         int count_offset) {
   std::vector<uint32_t> words;
   for (const int64_t count : field.count)

@@ -68,6 +68,10 @@ FilmPlan::FilmPlan(const FilmRequest& request)
   if (!numbered_name(output_.filename(), 0)) {
     if (keyframes) throw InputError("keyframes need a numbered name, such as %05d.exr");
     encoder.emplace(request.encoding, output_.extension(), scene, request.motion.fps);
+  } else {
+    // A sequence usually has a folder to itself. If that cannot be made, Outputs says so.
+    std::error_code ignored;
+    std::filesystem::create_directory(output_.parent_path(), ignored);
   }
   const std::filesystem::path first =
       encoder ? AtomicFile(output_).destination()

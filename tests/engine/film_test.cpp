@@ -146,11 +146,11 @@ TEST_CASE("Kept strips are right, and make other films with no iterating", "[fil
 
 TEST_CASE("Keyframes are right, and each is twice as wide as the last", "[films]") {
   const TempFolder folder;
-  engine::FilmRequest request = short_film(example("island-e42", 24, 14), folder / "%02d.exr");
+  engine::FilmRequest request = short_film(example("island-e42", 24, 14), folder / "new/%02d.exr");
   request.keyframes = true;
   REQUIRE(make_film(request).frames == 5);
   for (const int number : {0, 4}) {
-    const std::string path = folder / fmt::format("{:02}.exr", number);
+    const std::string path = folder / fmt::format("new/{:02}.exr", number);
     const Scene scene = load_scene(path);
     CHECK(std::abs(engine::octaves_of(request.scene.zoom) - engine::octaves_of(scene.zoom) -
                    number) < 1e-9);

@@ -5,6 +5,7 @@
 #include "perturbation/big_viewport.hpp"
 #include "perturbation/digit_orbit.hpp"
 #include "perturbation/formula_orbit.hpp"
+#include "perturbation/ifma_orbit.hpp"
 #include "perturbation/limb_orbit.hpp"
 
 namespace hadal::perturbation {
@@ -39,6 +40,8 @@ void Reference::stand_at(const BigComplex& z) {
   const BigComplex c = big_parameter(viewport_, most_bits_ + kGuardBits);
   if (viewport_.formula.pure_power > 2) {
     orbit_ = std::make_unique<FormulaOrbit>(viewport_.formula, c, z);
+  } else if (IfmaOrbit::suits(most_bits_)) {
+    orbit_ = std::make_unique<IfmaOrbit>(z, c, most_bits_);
   } else if (DigitOrbit::suits(most_bits_)) {
     orbit_ = std::make_unique<DigitOrbit>(z, c, most_bits_);
   } else {
@@ -57,7 +60,8 @@ std::vector<char> Reference::exact_text() const {
 }
 
 void Reference::stand_at(const std::vector<char>& exact_text) {
-  BigComplex z = big_complex(most_bits_ + 4 * kGuardBits);
+  constexpr int64_t kBitsPerCharacter = 4;
+  BigComplex z = big_complex(most_bits_ + kBitsPerCharacter * std::ssize(exact_text));
   const std::string text(exact_text.begin(), exact_text.end());
   char* rest = nullptr;
   mpfr_strtofr(raw(z.re), text.c_str(), &rest, 0, MPFR_RNDN);

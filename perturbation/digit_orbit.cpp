@@ -117,18 +117,10 @@ int32_t DigitOrbit::digits_for(int64_t fraction_bits) const {
 }
 
 std::vector<Digit> DigitOrbit::digits_of(const BigComplex& z, int32_t count) const {
+  const std::vector<int64_t> x = signed_digits(z.re, digit_bits_, count);
+  const std::vector<int64_t> y = signed_digits(z.im, digit_bits_, count);
   std::vector<Digit> digits(count);
-  for (const int part : {0, 1}) {
-    const BigFloat& whole = part == 0 ? z.re : z.im;
-    BigFloat rest = big_float(mpfr_get_prec(raw(whole)));
-    mpfr_set(raw(rest), raw(whole), MPFR_RNDN);
-    for (Digit& digit : digits) {
-      digit.lanes[part] = mpfr_get_si(raw(rest), MPFR_RNDN);
-      digit.lanes[2] += digit.lanes[part];
-      mpfr_sub_si(raw(rest), raw(rest), digit.lanes[part], MPFR_RNDN);
-      mpfr_mul_2si(raw(rest), raw(rest), digit_bits_, MPFR_RNDN);
-    }
-  }
+  for (int32_t k = 0; k < count; ++k) digits[k].lanes = {x[k], y[k], x[k] + y[k], 0};
   return digits;
 }
 

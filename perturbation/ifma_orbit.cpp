@@ -44,22 +44,19 @@ void ripple(Number& number, int32_t blocks) {
   }
 }
 
+Number number_of(const BigFloat& value, int32_t blocks) {
+  const std::vector<int64_t> digits = signed_digits(value, kBits, blocks * kLanes);
+  Number number(blocks);
+  for (int32_t place = 0; place < blocks * kLanes; ++place) digit(number, place) = digits[place];
+  ripple(number, blocks);
+  return number;
+}
+
 Parts parts_of(const BigComplex& z, int32_t blocks) {
-  Parts parts;
-  parts.fill(Number(blocks));
-  for (const int part : {0, 1}) {
-    const BigFloat& whole = part == 0 ? z.re : z.im;
-    BigFloat rest = big_float(mpfr_get_prec(raw(whole)));
-    mpfr_set(raw(rest), raw(whole), MPFR_RNDN);
-    for (int32_t place = 0; place < blocks * kLanes; ++place) {
-      const int64_t value = mpfr_get_si(raw(rest), MPFR_RNDN);
-      digit(parts[part], place) = value;
-      digit(parts[2], place) += value;
-      mpfr_sub_si(raw(rest), raw(rest), value, MPFR_RNDN);
-      mpfr_mul_2si(raw(rest), raw(rest), kBits, MPFR_RNDN);
-    }
-  }
-  for (Number& part : parts) ripple(part, blocks);
+  Parts parts = {number_of(z.re, blocks), number_of(z.im, blocks), Number(blocks)};
+  for (int32_t place = 0; place < blocks * kLanes; ++place)
+    digit(parts[2], place) = digit(parts[0], place) + digit(parts[1], place);
+  ripple(parts[2], blocks);
   return parts;
 }
 
@@ -98,7 +95,7 @@ struct Squarer {
       : digits(number.front().digits.data()), sign(Eight{} + (with_sign(digits[0]) >> kBits)) {}
 
   // The products of digit kLane of block `row` that fall in the columns of `block`. Two aligned
-  // loads serve all eight lanes, at a third of the cost of an unaligned one for each.
+  // loads serve all eight lanes, which is quicker than an unaligned one for each.
   template <int kLane>
   HADAL_IFMA void add_row(int32_t row, int32_t block, __mmask8 columns) {
     constexpr int kFrom = kLanes - kLane;
@@ -162,7 +159,8 @@ HADAL_IFMA inline void add_four_rows(int32_t row, int32_t block, uint32_t column
 }
 
 // In place, since a block of a square needs no later block of the number.
-HADAL_IFMA __attribute__((flatten)) void square_and_add(Parts& z, const Parts& c, int32_t blocks) {
+HADAL_IFMA __attribute__((flatten)) void square_and_add(Parts& z, const std::array<Number, 2>& c,
+                                                        int32_t blocks) {
   Squarer xx(z[0]);
   Squarer yy(z[1]);
   Squarer ss(z[2]);
@@ -213,7 +211,7 @@ bool IfmaOrbit::suits([[maybe_unused]] int64_t fraction_bits) {
 IfmaOrbit::IfmaOrbit(const BigComplex& z, const BigComplex& c, int64_t fraction_bits)
     : in_use_(ifma::blocks_for(fraction_bits)),
       z_(ifma::parts_of(z, in_use_)),
-      c_(ifma::parts_of(c, in_use_)) {}
+      c_{ifma::number_of(c.re, in_use_), ifma::number_of(c.im, in_use_)} {}
 
 void IfmaOrbit::step([[maybe_unused]] int64_t fraction_bits, Crew& /*crew*/) {
 #if defined(__x86_64__)

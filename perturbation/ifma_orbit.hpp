@@ -32,7 +32,7 @@ class IfmaOrbit final : public BigOrbit {
  private:
   int32_t in_use_;
   Parts z_;
-  Parts c_;
+  std::array<Number, 2> c_;
 };
 
 }  // namespace hadal::perturbation

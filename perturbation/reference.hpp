@@ -40,9 +40,10 @@ class Reference {
   template <class Archive>
   void serialise(Archive& archive) {
     archive(state_);
-    std::vector<char> text = exact_text();
+    const std::vector<char> before = exact_text();
+    std::vector<char> text(before.begin(), before.end());
     archive(text);
-    if (text != exact_text()) stand_at(text);
+    if (text != before) stand_at(text);
   }
 
  private:

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "kernels/escape/measure.hpp"
+#include "kernels/escape/perturbed_pixel.hpp"
 #include "kernels/formulas/step_arithmetic.hpp"
 
 namespace hadal::kernels {
@@ -46,11 +47,8 @@ struct PerturbationKernel {
   static constexpr int kDrift = NumberTraits<Number>::kBias / 6;
   static constexpr int kEffortPerStage = 4;
 
-  struct Place {
-    // z less the reference's point. The exponent is 0 when the plain value is well in range.
-    Scaled delta;
-    Int cycle;
-  };
+  // Its delta's exponent is 0 when the plain value is well in range.
+  using Place = PerturbedPlace<Lanes>;
 
   // The step that escaped.
   struct LastStep {
@@ -65,8 +63,6 @@ struct PerturbationKernel {
     std::conditional_t<kDerivative, Slope, NoDerivative> derivative;
     Count count;
     Int effort;
-    // Brent's cycle detection: its place when its effort last doubled. If it is there again, it
-    // never escapes.
     Place checkpoint;
     LastStep last_step;
 
@@ -197,10 +193,6 @@ struct PerturbationKernel {
     return least_norm > Word(1 / kHighestNorm) && greatest_norm < Word(kHighestNorm);
   }
 
-  HADAL_FN static Int level_of(const Scaled& delta) {
-    return exponent_of(norm(delta.mantissa)) + twice(delta.exponent);
-  }
-
   [[nodiscard]] HADAL_FN Mask clears_fold(const Pixel& pixel) const {
     const Scaled& delta = pixel.place.delta;
     return magnitude(leading(delta.mantissa.im)) >=
@@ -220,8 +212,7 @@ struct PerturbationKernel {
     Int stage = select(blocked || !(z_norm > Word(0)), Int(+kWideCycle),
                        select(may_batch, Int(+kBatchedSteps), Int(+kRescaledSteps)));
     if (job.blas.blas.size > 0) {
-      const Int level = Lanes::cursor(job.blas.level_of_cycle, place.cycle, 1)(0);
-      Mask holds = level_of(place.delta) < level;
+      Mask holds = place.can_take_bla(job);
       if (job.blas.any_on_fold) holds = holds && clears_fold(pixel);
       stage = select(holds, Int(+kBla), stage);
     }
@@ -233,37 +224,15 @@ struct PerturbationKernel {
   }
 
   HADAL_FN Int after_work(Pixel& pixel, const Mask& moved, const Int& stage) const {
-    if constexpr (kDerivative) {
-      // The offset's own slope is added at every step, so it must stay in range.
-      const Slope slope = normalised(pixel.derivative);
-      const Int exponent = max_of(slope.exponent, Int(job.view.parameter_exponent));
-      pixel.derivative = {in_units_of(slope, exponent), exponent};
-    }
-    const Place& place = pixel.place;
-    Place& checkpoint = pixel.checkpoint;
-    const Mask repeats = moved && Mask(job.view.detect_interior) &&
-                         place.cycle == checkpoint.cycle &&
-                         place.delta.exponent == checkpoint.delta.exponent &&
-                         magnitude(place.delta.mantissa - checkpoint.delta.mantissa) == Word(0);
-    const Int before = pixel.effort;
-    pixel.effort = (before + Int(+kEffortPerStage)) & Int(+kEffortMask);
-    const Mask doubled = (before ^ pixel.effort) > before;
-    checkpoint = {select(doubled, place.delta, checkpoint.delta),
-                  select(doubled, place.cycle, checkpoint.cycle)};
-    return select(repeats, Int(+kInterior),
-                  select(pixel.count >= Count(job.view.limit), Int(+kUnfinished), stage));
+    if constexpr (kDerivative)
+      pixel.derivative = in_units_above_offset(pixel.derivative, job.view.parameter_exponent);
+    return finish_stage<Lanes>(pixel, job.view, kEffortPerStage, moved, stage);
   }
 
   HADAL_FN void apply_bla(Pixel& pixel) const {
     using Row = Bla<Number>;
     Place& place = pixel.place;
-    const Int level = level_of(place.delta);
-    Int chosen = Lanes::cursor(job.blas.longest_of_cycle, place.cycle, 1)(0);
-    auto bla = Lanes::rows_at(job.blas.blas, chosen);
-    for (Mask too_long; any(too_long = level >= bla.get(&Row::level));) {
-      chosen = select(too_long, bla.get(&Row::shorter), chosen);
-      bla = Lanes::rows_at(job.blas.blas, chosen);
-    }
+    const auto bla = place.longest_bla(job);
     LinearMap<Real> by_delta = bla.get(&Row::by_delta);
     if (job.blas.any_on_fold) {
       by_delta.up.im =

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/escape/measure.hpp"
+#include "kernels/escape/perturbed_pixel.hpp"
 #include "kernels/formulas/magnet.hpp"
 #include "kernels/formulas/nova.hpp"
 
@@ -36,11 +37,8 @@ struct RationalKernel {
 
   static constexpr bool waits_on_latency(int /*stage*/) { return false; }
 
-  struct Place {
-    // z less the reference's point.
-    Scaled delta;
-    Int step;
-  };
+  // A cycle is one step.
+  using Place = PerturbedPlace<Lanes>;
 
   // As in an Ending.
   struct LastStep {
@@ -55,7 +53,6 @@ struct RationalKernel {
     Slope derivative;
     Count count;
     Int effort;
-    // Brent's cycle detection: its place when its effort last doubled.
     Place checkpoint;
     LastStep last_step;
 
@@ -69,12 +66,12 @@ struct RationalKernel {
         return;
       }
       visit(place.delta);
-      visit(place.step);
+      visit(place.cycle);
       visit(offset);
       visit(derivative);
       visit(effort);
       visit(checkpoint.delta);
-      visit(checkpoint.step);
+      visit(checkpoint.cycle);
     }
   };
 
@@ -107,9 +104,10 @@ struct RationalKernel {
       return after_work(pixel, Mask(true), Int(+kRescaledSteps));
     } else {
       // A rescaled run ends where a BLA may start.
-      const Int most = kStage == kBareSteps
-                           ? Int(+kBareRun)
-                           : Int(+kRescaledRun) - (pixel.place.step & Int(job.blas.unaligned_bits));
+      const Int most =
+          kStage == kBareSteps
+              ? Int(+kBareRun)
+              : Int(+kRescaledRun) - (pixel.place.cycle & Int(job.blas.unaligned_bits));
       const Int steps = with_formula([&](auto formula) {
         return kStage == kBareSteps ? bare_steps(formula, pixel)
                                     : rescaled_steps(formula, pixel, most);
@@ -141,51 +139,22 @@ struct RationalKernel {
 
   [[nodiscard]] HADAL_FN bool has_references() const { return job.orbits.bare_share > 0; }
 
-  HADAL_FN static Int level_of(const Scaled& delta) {
-    return exponent_of(norm(delta.mantissa)) + twice(delta.exponent);
-  }
-
   HADAL_FN Int after_work(Pixel& pixel, const Mask& moved, Int stage) const {
-    if (job.blas.blas.size > 0) {
-      const Int level = Lanes::cursor(job.blas.level_of_cycle, pixel.place.step, 1)(0);
-      stage = select(level_of(pixel.place.delta) < level, Int(+kBla), stage);
-    }
-
-    // The offset's own slope is added at every step, so it must stay in range.
-    const Slope slope = normalised(pixel.derivative);
-    const Int exponent = max_of(slope.exponent, Int(job.view.parameter_exponent));
-    pixel.derivative = {in_units_of(slope, exponent), exponent};
-
-    const Place& place = pixel.place;
-    Place& checkpoint = pixel.checkpoint;
-    const Mask repeats = moved && Mask(job.view.detect_interior) && place.step == checkpoint.step &&
-                         place.delta.exponent == checkpoint.delta.exponent &&
-                         magnitude(place.delta.mantissa - checkpoint.delta.mantissa) == Real(0);
-    const Int before = pixel.effort;
-    pixel.effort = (before + Int(+kEffortPerStage)) & Int(+kEffortMask);
-    const Mask doubled = (before ^ pixel.effort) > before;
-    checkpoint = {select(doubled, place.delta, checkpoint.delta),
-                  select(doubled, place.step, checkpoint.step)};
-    return select(repeats, Int(+kInterior),
-                  select(pixel.count >= Count(job.view.limit), Int(+kUnfinished), stage));
+    if (job.blas.blas.size > 0) stage = select(pixel.place.can_take_bla(job), Int(+kBla), stage);
+    pixel.derivative = in_units_above_offset(pixel.derivative, job.view.parameter_exponent);
+    return finish_stage<Lanes>(pixel, job.view, kEffortPerStage, moved, stage);
   }
 
   // Both formulas keep angles, so each of a BLA's maps is a complex product.
   HADAL_FN void apply_bla(Pixel& pixel) const {
     using Row = Bla<Number>;
     Place& place = pixel.place;
-    const Int level = level_of(place.delta);
-    Int chosen = Lanes::cursor(job.blas.longest_of_cycle, place.step, 1)(0);
-    auto bla = Lanes::rows_at(job.blas.blas, chosen);
-    for (Mask too_long; any(too_long = level >= bla.get(&Row::level));) {
-      chosen = select(too_long, bla.get(&Row::shorter), chosen);
-      bla = Lanes::rows_at(job.blas.blas, chosen);
-    }
+    const auto bla = place.longest_bla(job);
     const Scaled by_delta = {bla.get(&Row::by_delta).across, bla.get(&Row::delta_exponent)};
     const Complex<Real> by_offset = bla.get(&Row::by_offset).across;
     const Int offset_exponent = bla.get(&Row::offset_exponent);
     place = {by_delta * place.delta + Scaled{by_offset * pixel.offset, offset_exponent},
-             place.step + bla.get(&Row::cycles)};
+             place.cycle + bla.get(&Row::cycles)};
     pixel.derivative = by_delta * pixel.derivative +
                        Slope{by_offset * map_cast<Real>(parameter_steps), offset_exponent};
     pixel.count = pixel.count + bla.get(&Row::steps);
@@ -201,7 +170,7 @@ struct RationalKernel {
     const Int exponent = max_of(delta.exponent, Int(job.view.parameter_exponent));
     Arithmetic arithmetic(job.view, parameter_steps, pixel.offset, pixel.derivative.exponent,
                           exponent);
-    arithmetic.rows = Lanes::cursor(job.orbits.rows, pixel.place.step, job.orbits.rows_per_step);
+    arithmetic.rows = Lanes::cursor(job.orbits.rows, pixel.place.cycle, job.orbits.rows_per_step);
     typename Arithmetic::Jet jet = {{}, in_units_of(delta, exponent), pixel.derivative.mantissa};
     const Real offset_norm = norm(arithmetic.actual_offset);
     // The room is NaN wherever a row needs floatexp, and at an orbit's end.
@@ -223,7 +192,7 @@ struct RationalKernel {
       pixel.derivative.mantissa = select(good, jet.slope, pixel.derivative.mantissa);
       steps = Lanes::count_where(good, steps);
     }
-    pixel.place.step = pixel.place.step + steps;
+    pixel.place.cycle = pixel.place.cycle + steps;
     return steps;
   }
 
@@ -276,7 +245,7 @@ struct RationalKernel {
       const Mask nearer = is_under(near, least);
       least = select(nearer, near, least);
       place = {select(nearer, near, place.delta),
-               select(nearer, Int(job.orbits.critical_cycles[point]), place.step)};
+               select(nearer, Int(job.orbits.critical_cycles[point]), place.cycle)};
     }
     return is_under(place.delta, delta, job.view.cancelled_norm);
   }
@@ -303,8 +272,8 @@ struct RationalKernel {
       return with_formula(
           [&](auto formula) { return formula.from_pole(delta, arithmetic.offset); });
     };
-    Place place = {normalised(pixel.place.delta), pixel.place.step};
-    arithmetic.move_to(place.step, job.orbits.rows_per_step, 0);
+    Place place = {normalised(pixel.place.delta), pixel.place.cycle};
+    arithmetic.move_to(place.cycle, job.orbits.rows_per_step, 0);
     const typename Floatexp::Jet before = {
         arithmetic.row(kPointRow) + place.delta, {}, pixel.derivative};
     const Scaled from_pole = arithmetic.row(kPoleRow) + from_reference_pole(place.delta);
@@ -316,7 +285,7 @@ struct RationalKernel {
     Mask glitched(false);
     if (has_references()) {
       glitched = rebase(arithmetic, from_pole, place);
-      arithmetic.move_to(place.step, job.orbits.rows_per_step, 0);
+      arithmetic.move_to(place.cycle, job.orbits.rows_per_step, 0);
       alone = is_at_last(arithmetic) ||
               !is_under(from_reference_pole(place.delta), arithmetic.row(kPoleRow), 1.0 / 4);
     }
@@ -345,7 +314,7 @@ struct RationalKernel {
                       after.z.exponent < Int(+kPlainExponent);
     pixel.place = {
         select(bare, Scaled{plain(after.z), Int(0)}, select(alone, after.z, after.delta)),
-        select(bare || alone, Int(+kNowhere), place.step + Int(1))};
+        select(bare || alone, Int(+kNowhere), place.cycle + Int(1))};
     pixel.derivative = after.slope;
     pixel.count = pixel.count + Count(1);
     Mask is_doubtful = ending.is_doubtful;

@@ -43,9 +43,13 @@ std::vector<int32_t> cycle_rungs(const perturbation::LadderTables& ladder, int p
 
 }  // namespace
 
+ChannelSet channels_of_formula(const Scene& scene) {
+  return is_rational(scene) ? kernels::kAllChannels : ChannelSet().set();
+}
+
 void check_channels(const ResolvedScene& scene, ChannelSet channels) {
   const ChannelSet added = channels & (kernels::kTextureChannels | kernels::kCycleChannels);
-  if (added.any() && is_rational(*scene))
+  if ((channels & ~channels_of_formula(*scene)).any())
     refuse("{} is not computed for {}, which has no textures or cycles", first_name_in(added),
            scene->formula);
   if (added.any() && precision_on_cpu(*scene) != Precision::kDouble)

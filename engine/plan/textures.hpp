@@ -14,6 +14,9 @@ inline bool has_textures(ChannelSet channels) {
 }
 inline bool has_cycles(ChannelSet channels) { return (channels & kernels::kCycleChannels).any(); }
 
+// All of them, less textures and cycles for the formulas that divide.
+ChannelSet channels_of_formula(const Scene& scene);
+
 // Throws an InputError that names the first of these channels that the scene cannot have.
 void check_channels(const ResolvedScene& scene, ChannelSet channels);
 // The same, once the algorithm is known.

@@ -46,9 +46,10 @@ void run_styles(const StylesArguments& arguments) {
   const Scene panel = panel_of(arguments.scene);
   Terminal terminal;
   engine::Reporter reporter(Terminal::control());
-  write_style_sheet(panel, {arguments.outputs.begin(), arguments.outputs.end()}, reporter);
+  const size_t styles =
+      write_style_sheet(panel, {arguments.outputs.begin(), arguments.outputs.end()}, reporter);
   terminal.print(fmt::format("{}: {} styles of {}x{} in {}", fmt::join(arguments.outputs, ", "),
-                             engine::styles_for(panel).size(), panel.width, panel.height,
+                             styles, panel.width, panel.height,
                              duration_text(stopwatch.seconds())));
 }
 

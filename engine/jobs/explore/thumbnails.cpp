@@ -1,6 +1,7 @@
 #include "engine/jobs/explore/thumbnails.hpp"
 
 #include "engine/jobs/explore/live_view.hpp"
+#include "engine/plan/textures.hpp"
 #include "engine/support/threads.hpp"
 
 namespace hadal::engine {
@@ -18,8 +19,8 @@ void draw_thumbnails(const Scene& scene, std::span<const Look> looks, ReferenceK
       own.look = look;
       channels |= channels_read_by(coloured.emplace_back(view.reframed(own)));
     }
-    // Nova and Magnet have no textures, and a look that reads one gets no picture.
-    if (is_rational(*view)) channels = kAllChannels;
+    // A look that reads any other gets no picture.
+    channels &= channels_of_formula(*view);
     const kernels::Extent extent = {view->width, view->height};
     const Canvas canvas = keeper.canvas_for(view, {0, 0}, reporter);
     Renderer renderer(

@@ -5,7 +5,7 @@
 #include "engine/formats/scenes/styles.hpp"
 #include "engine/picture/lettering.hpp"
 #include "engine/picture/look_fit.hpp"
-#include "engine/scene/dynamics.hpp"
+#include "engine/plan/textures.hpp"
 #include "engine/scene/look_options.hpp"
 #include "engine/support/threads.hpp"
 
@@ -21,6 +21,11 @@ constexpr uint32_t kSheetInk = 0xd8d8dc;
 constexpr int32_t kSheetBatchPoints = 1 << 17;
 
 using Panels = std::vector<std::vector<Rgb>>;
+
+struct StyledView {
+  const Style* style;
+  ResolvedScene scene;
+};
 
 void shade_centres(Renderer& renderer, std::span<const Shader> shaders, Panels& panels) {
   const kernels::Extent extent = {renderer.scene()->width, renderer.scene()->height};
@@ -56,8 +61,8 @@ void shade_samples(Renderer& renderer, std::span<const Shader> shaders, Panels& 
 }
 
 // The sheet's colour at a pixel.
-Rgb sheet_colour(std::span<const Style> shown, const Panels& panels, const Scene& panel, int32_t x,
-                 int32_t y) {
+Rgb sheet_colour(std::span<const StyledView> shown, const Panels& panels, const Scene& panel,
+                 int32_t x, int32_t y) {
   static const Rgb ground = from_hex(kSheetGround);
   const int32_t across = panel.width + kSheetGap;
   const int32_t down = panel.height + kSheetLabelHeight;
@@ -68,7 +73,8 @@ Rgb sheet_colour(std::span<const Style> shown, const Panels& panels, const Scene
   if (row >= 0) return panels[style][row * panel.width + column];
   // A name lies nearer to its own panel than to the one above.
   const int32_t from_top = row + kSheetGap / 2 + kLetterHeight * kSheetDot;
-  return from_top >= 0 && is_inked(shown[style].name, column / kSheetDot, from_top / kSheetDot)
+  return from_top >= 0 &&
+                 is_inked(shown[style].style->name, column / kSheetDot, from_top / kSheetDot)
              ? from_hex(kSheetInk)
              : ground;
 }
@@ -80,54 +86,54 @@ Scene validated_panel(const Scene& scene) {
   return valid;
 }
 
-}  // namespace
-
-std::vector<Style> styles_for(const Scene& scene) {
-  std::vector<Style> shown(styles().begin(), styles().end());
-  if (!is_rational(scene)) return shown;
-  Reporter silent(nullptr);
-  const ResolvedScene view(validated_panel(scene), silent);
-  std::erase_if(shown, [&](const Style& style) {
+std::vector<StyledView> in_each_style(const ResolvedScene& view) {
+  std::vector<StyledView> styled;
+  for (const Style& style : styles()) {
     Scene own = *view;
     set_option(own, kStyleKey, style.name);
-    return (channels_read_by(view.reframed(own)) & ~kAllChannels).any();
-  });
-  return shown;
+    ResolvedScene scene = view.reframed(own);
+    if ((channels_read_by(scene) & ~channels_of_formula(own)).none())
+      styled.push_back({&style, std::move(scene)});
+  }
+  return styled;
 }
 
-Panels style_panels(const Scene& scene, Reporter& reporter) {
-  const Scene valid = validated_panel(scene);
-  const ResolvedScene view(valid, reporter);
-  std::vector<ResolvedScene> styled;
+Panels panels_of(const ResolvedScene& view, std::span<const StyledView> styled,
+                 Reporter& reporter) {
+  const Scene& valid = *view;
   Demand demand = {.channels = {}, .workload = {.points_per_pixel = 1.0 * valid.samples}};
-  for (const Style& style : styles_for(valid)) {
-    Scene own = *view;
-    set_option(own, kStyleKey, style.name);
-    demand.channels |= channels_read_by(styled.emplace_back(view.reframed(own)));
-  }
+  for (const StyledView& own : styled) demand.channels |= channels_read_by(own.scene);
   Panels panels(styled.size(), std::vector<Rgb>(size_t{1} * valid.width * valid.height));
   with_threads(valid.threads, [&] {
     Renderer renderer(make_plan(view, demand, reporter), reporter);
     const std::vector<kernels::Sample<>> survey = look_survey_of(renderer, view);
     std::vector<Shader> shaders;
     shaders.reserve(styled.size());
-    for (const ResolvedScene& own : styled) shaders.push_back(fit_look(own, survey, {}));
+    for (const StyledView& own : styled) shaders.push_back(fit_look(own.scene, survey, {}));
     valid.samples == 1 ? shade_centres(renderer, shaders, panels)
                        : shade_samples(renderer, shaders, panels, reporter);
   });
   return panels;
 }
 
-void write_style_sheet(const Scene& scene, const std::vector<std::filesystem::path>& outputs,
-                       Reporter& reporter) {
+}  // namespace
+
+Panels style_panels(const Scene& scene, Reporter& reporter) {
+  const ResolvedScene view(validated_panel(scene), reporter);
+  return panels_of(view, in_each_style(view), reporter);
+}
+
+size_t write_style_sheet(const Scene& scene, const std::vector<std::filesystem::path>& outputs,
+                         Reporter& reporter) {
   Scene sheet = validated_panel(scene);
-  const std::vector<Style> shown = styles_for(scene);
+  const ResolvedScene view(sheet, reporter);
+  const std::vector<StyledView> shown = in_each_style(view);
   const auto rows = static_cast<int32_t>(shown.size() + kSheetColumns - 1) / kSheetColumns;
   sheet.width = kSheetColumns * (scene.width + kSheetGap) + kSheetGap;
   sheet.height = rows * (scene.height + kSheetLabelHeight) + kSheetGap;
   sheet.channels = read_channels("RGB");
   Outputs files(outputs, sheet, AtomicFile::Partial::kFresh);
-  const Panels panels = style_panels(scene, reporter);
+  const Panels panels = panels_of(view, shown, reporter);
   BandFlow flow = {sheet.width, sheet.height, kSheetBatchPoints};
   flow.colour_bits = 0;
   flow.draw = [&](const Band& band) {
@@ -140,6 +146,7 @@ void write_style_sheet(const Scene& scene, const std::vector<std::filesystem::pa
   with_threads(sheet.threads, [&] { stream_bands(flow, files.open_sinks(sheet, ""), reporter); });
   reporter.throw_if_stopped();
   files.commit();
+  return shown.size();
 }
 
 }  // namespace hadal::engine

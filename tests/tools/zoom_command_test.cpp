@@ -114,6 +114,34 @@ TEST_CASE("A video has the frames, the length and the colours asked for", "[film
   CHECK(error / static_cast<double>(at) < 3);
 }
 
+TEST_CASE("Segments of a frame or two leave a video's times even", "[films][ffmpeg][slow]") {
+  const auto [name, options] =
+      GENERATE(table<std::string, std::string>({{"a.mp4", "--codec=h264"},
+                                                {"a.mkv", "--codec=h264"},
+                                                {"a.mov", "--codec=h265"},
+                                                {"a.mp4", "--preset=ultrafast"}}));
+  const TempFolder folder;
+  // Each leap is more than a segment may span. That leaves segments of 10, 1, 8 and 1 frames.
+  const std::string keys = write_file(folder / "keys.toml", R"(
+    film.key = [{time = 0, zoom = 1}, {time = 0.9, zoom = 2}, {time = 1, zoom = 1e11},
+                {time = 1.1, zoom = 1e22}, {time = 1.8, zoom = 2e22}, {time = 1.9, zoom = 1e33},
+                {time = 2, zoom = 1e33}])");
+  const Outcome outcome = run_hadal(
+      zoom_words(folder / name, options + " --size=16x16 --zoom=1e33 --fps=10 --timeline=" + keys));
+  CAPTURE(name, options, outcome.err);
+  REQUIRE(outcome.status == 0);
+  std::string times;
+  for (int frame = 0; frame < 20; ++frame) times += fmt::format("{:.6f}\n", frame / 10.0);
+  const auto probed = [file = folder / name](const std::string& entries) {
+    return Process({{"ffprobe", "-v", "error", "-show_entries", entries, "-of", "default=nw=1:nk=1",
+                     file}})
+        .wait()
+        .out;
+  };
+  CHECK(probed("frame=pts_time") == times);
+  CHECK(probed("stream=avg_frame_rate:format=duration") == "10/1\n2.000000\n");
+}
+
 TEST_CASE("A film that cannot be made is refused before any work", "[films]") {
   const auto [name, options, cause] = GENERATE(table<std::string, std::string, std::string>(
       {{"a.gif", "--fps=30", "must end in"},

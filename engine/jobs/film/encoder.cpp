@@ -1,5 +1,6 @@
 #include "engine/jobs/film/encoder.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -52,6 +53,17 @@ void require_whole_on_disk(const std::filesystem::path& path) {
 // An ffmpeg that outlived a killed run may still be writing under any earlier name.
 std::string fresh_name(std::string_view extension) {
   return fmt::format("partial-{:08x}{}", std::random_device()(), extension);
+}
+
+// x264 and x265 date each frame's decoding this many frames early, but not in a segment that has no
+// more frames than that. Joined as they are, the dates would then skip or run backwards.
+constexpr int64_t kDecodingLead = 2;
+
+// The options that date the whole film afresh.
+std::string even_decoding_times(double fps, std::string_view extension) {
+  // ffmpeg 5 hands the filter Matroska's milliseconds, but calls them by the segments' unit.
+  return fmt::format(R"(-bsf:v setts=pts=PTS:dts=min(PTS\,STARTPTS+(N-{})/{}/TB) {})",
+                     kDecodingLead, fps, extension == ".mkv" ? "-time_base:v 1/1000 " : "");
 }
 
 }  // namespace
@@ -134,9 +146,15 @@ std::filesystem::path Encoder::join(const std::vector<Part>& parts,
     require_whole_on_disk(folder / name);
     sound = fmt::format("-i {} ", name);
   }
+  const bool has_uneven_times =
+      (format_.codec == "h264" || format_.codec == "h265") &&
+      std::ranges::any_of(parts, [](const Part& part) { return part.frames <= kDecodingLead; });
+  const std::string times = has_uneven_times ? even_decoding_times(fps_, extension_) : "";
   // An earlier run's segments may have no tags of their own.
-  std::vector<std::string> arguments = split(
-      fmt::format("-xerror -f concat -i segments.txt {}-c copy {}", sound, tags_of(layout())), " ");
+  std::vector<std::string> arguments =
+      split(fmt::format("-xerror -f concat -i segments.txt {}-c copy {}{}", sound, times,
+                        tags_of(layout())),
+            " ");
   // With the index first, a film plays while it downloads.
   if (extension_ == ".mp4" || extension_ == ".mov")
     arguments.insert(arguments.end(), {"-movflags", "+faststart"});

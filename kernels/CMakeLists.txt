@@ -27,11 +27,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(neon_flags -march=armv8-a+crypto -Wno-maybe-uninitialized)
 endif()
 # GCC otherwise copies batches in 128-bit pieces, each of which stalls the load that follows.
-include(CheckCXXCompilerFlag)
+include(CheckCXXSourceCompiles)
 foreach(option move-max store-max)
-  # The newest GCC has only the first.
+  # GCC 16 deprecates the second, in a warning that -Werror lets pass.
   string(MAKE_C_IDENTIFIER HADAL_HAS_${option} is_known)
-  check_cxx_compiler_flag("-Werror -m${option}=256" ${is_known})
+  set(CMAKE_REQUIRED_FLAGS -m${option}=256)
+  check_cxx_source_compiles("int main() {}" ${is_known} FAIL_REGEX deprecated)
+  unset(CMAKE_REQUIRED_FLAGS)
   if(${is_known})
     list(APPEND avx2_flags -m${option}=256)
     list(APPEND avx512_flags -m${option}=512)

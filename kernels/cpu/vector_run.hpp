@@ -18,11 +18,12 @@ struct VectorRun {
   int32_t row;
   // Of the first lane.
   int32_t column;
-  // The lanes that are not idle.
+  // The lanes that are not idle: one at least.
   int32_t count;
 
   template <class Lanes = Real, class ValueAt, class... Values>
   HADAL_FN Lanes each(ValueAt value_at, const Values&... values) const {
+    if (count < 1) __builtin_unreachable();
     decltype(Lanes().lanes()) results;
     using Result = typename decltype(results)::value_type;
     for_lanes(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "perturbation/number/wide_math.hpp"
 
@@ -107,10 +108,9 @@ std::vector<LevelRange> candidate_ranges(const kernels::Ladder<double>& ladder,
   uses.reserve(use_of_length.size());
   for (const auto& [length, use] : use_of_length) uses.push_back(&use);
   std::ranges::stable_sort(uses, std::greater(), &Use::jumps);
-  uses.resize(std::min<size_t>(uses.size(), kCandidateRungs));
 
   std::vector<LevelRange> ranges;
-  for (const Use* use : uses) {
+  for (const Use* use : std::span(uses).first(std::min<size_t>(uses.size(), kCandidateRungs))) {
     for (const auto& [rung, levels] : use->copies)
       ranges.push_back({levels.first, use->copies.rbegin()->second.end});
   }

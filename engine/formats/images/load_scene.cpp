@@ -3,7 +3,8 @@
 
 #include <array>
 #include <cerrno>
-#include <fstream>
+#include <cstdio>
+#include <memory>
 #include <system_error>
 
 #include "engine/formats/images/image_format.hpp"
@@ -16,13 +17,17 @@ namespace {
 // Three times the two coordinates of the deepest zoom allowed.
 constexpr size_t kLargestSceneFile = size_t{64} << 20;
 
+// A stream would not do, as libc++'s take a failure to read for the file's end.
 std::string first_bytes(const std::filesystem::path& path, size_t most) {
-  std::ifstream file(path, std::ios::binary);
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.string().c_str(), "rb"),
+                                                   std::fclose);
   std::string bytes;
   std::array<char, 4096> block = {};
-  while (file && bytes.size() < most)
-    bytes.append(block.data(), file.read(block.data(), block.size()).gcount());
-  if (!file && !file.eof())
+  for (size_t got = block.size(); file && got == block.size() && bytes.size() < most;) {
+    got = std::fread(block.data(), 1, block.size(), file.get());
+    bytes.append(block.data(), got);
+  }
+  if (!file || std::ferror(file.get()) != 0)
     throw InputError(
         fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   return bytes;

@@ -165,8 +165,11 @@ TEST_CASE("Each codec gives the film's colours, tagged, in any shape", "[films][
   REQUIRE(outcome.status == 0);
   REQUIRE(publish(pictures / "%d.png", film).status == 0);
   CHECK_THAT(probed(folder / name, "stream=codec_name,width,height,pix_fmt"), mentions(stream));
-  CHECK_THAT(probed(folder / name, "stream=color_range,color_space,color_transfer,color_primaries"),
-             mentions("tv,bt709,iec61966-2-1,bt709"));
+  CHECK_THAT(probed(folder / name, "stream=color_space,color_transfer,color_primaries"),
+             mentions("bt709,iec61966-2-1,bt709"));
+  // A .mov has no tag for the range, so ffprobe 7 tells ProRes's only from a frame.
+  CHECK_THAT(probed(folder / name, name == "a.mov" ? "frame=color_range" : "stream=color_range"),
+             mentions("tv"));
   if (options == "--crf=4") CHECK(probed(folder / name, "stream=chroma_location") == "center\n");
   // BT.601's matrix would move this luma by over 5. Halved chroma blurs the filaments' colours.
   CHECK(mean_error_of(folder / name, pictures, {0.2126, 0.7152, 0.0722}) < 1.5);

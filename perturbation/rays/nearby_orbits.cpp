@@ -23,7 +23,7 @@ NearbyOrbits::End NearbyOrbits::follow(const WideComplex& offset, int64_t steps,
                                        int32_t far_exponent) {
   stop_.check();
   extend(steps);
-  const auto last = rows_.begin() + std::min(steps, std::ssize(rows_) - 1);
+  const auto last = rows_.begin() + std::min<int64_t>(steps, std::ssize(rows_) - 1);
   auto row = std::partition_point(rows_.begin() + 1, last + 1,
                                   [&](const Row& each) {
                                     return each.bend.exponent + offset.exponent < -kLinearBits;

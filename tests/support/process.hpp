@@ -15,6 +15,10 @@
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 
+#if defined(__APPLE__)
+extern char** environ;
+#endif
+
 namespace hadal::test {
 
 // Its first word is found on the PATH.

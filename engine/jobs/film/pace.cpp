@@ -32,7 +32,9 @@ double grain_difference_squared(const StripSurvey& one, const StripSurvey& other
 
 // How far the pattern that ends at this strip is from the nearest that came before it.
 double novelty_of(std::span<const StripSurvey> strips, int64_t strip) {
-  const auto at = [&](int64_t number) { return strips[std::min(number, std::ssize(strips) - 1)]; };
+  const auto at = [&](int64_t number) {
+    return strips[std::min<int64_t>(number, std::ssize(strips) - 1)];
+  };
   double least = HUGE_VAL;
   for (int64_t lag = 1; lag <= kRememberedStrips; ++lag) {
     double sum = 0;

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <random>
 
+#include "engine/scene/numbers.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/locations.hpp"
@@ -166,8 +167,11 @@ TEST_CASE("Corners that agree to hundreds of digits give their centre and depth"
     CHECK(scene.re == stem + "5");
     CHECK(scene.im == "0." + std::string(400, '0') + "2");
   }
-  CHECK(std::abs(std::stold(par.zoom) / (4 / 6e-401L) - 1) < 1e-11);
-  CHECK(std::abs(std::stold(mdz.zoom) / 1e401L - 1) < 1e-11);
+  const auto in_units_of_1e401 = [](const std::string& zoom) {
+    return std::stod(engine::decimal_quotient(zoom, "1e401"));
+  };
+  CHECK(std::abs(in_units_of_1e401(par.zoom) - 4.0 / 6) < 1e-11);
+  CHECK(std::abs(in_units_of_1e401(mdz.zoom) - 1) < 1e-11);
 }
 
 TEST_CASE("Each of Fractint's types is drawn in Fractint's own colours", "[engine]") {

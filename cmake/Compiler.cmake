@@ -23,6 +23,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Collecting its garbage less often saves GCC a twentieth of its time, for 300 MB more. In kB.
   list(APPEND cxx_flags --param=ggc-min-heapsize=900000)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # It would note, at each pair of doubles, that GCC 9 passed them in another way.
+  list(APPEND cxx_flags -Wno-psabi)
+endif()
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Windows aligns the stack to 16 bytes, yet GCC spills wider vectors there with aligned moves. And
   # one object holds more than 32768 sections.

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from builds import EXAMPLES, NATIVE, TRIED, example, wait_until
+from builds import EXAMPLES, NATIVE, TRIED, Build, example, wait_until
 
 # In 8-bit steps, as a median, since a chaotic pixel may take any value that its surroundings have.
 SAME_PICTURE = 3
-# docs/install.md says why their last bits differ on ARM.
-ROUNDED_OTHERWISE = {"nautilus-e58", "radiolarian-e1025", "slow-spiral-e30", "whirlpool-e320"}
+# Their last bits show that AVX2 and IFMA each round a reference orbit in their own way.
+ROUNDED_OTHERWISE = {"nautilus-e58", "radiolarian-e1025", "slow-spiral-e30"}
+WITH_NEITHER = Build("neither", ["qemu-x86_64", "-cpu", "max,-avx2", *NATIVE.words])
 
 
 def pixels_of(path):
@@ -30,8 +31,14 @@ def test_each_example_is_right(scene):
     NATIVE("verify", "é 深.exr", "--samples=24")
     NATIVE("render", *options, "-o", "native.exr", "-o", "native.png")
     check_same_picture("é 深.png", "native.png")
-    if TRIED.name == "arm64" and scene.stem not in ROUNDED_OTHERWISE:
-        assert Path("é 深.exr").read_bytes() == Path("native.exr").read_bytes()
+    if TRIED.name != "arm64":
+        return
+    if scene.stem in ROUNDED_OTHERWISE:
+        # Its own vectors would be SSE4's, which do not fuse.
+        options = [scene, "--size=48x27", "--samples=1", "--backend=cuda-on-host", "--cache=off"]
+        TRIED("render", *options, "-o", "é 深.exr")
+        WITH_NEITHER("render", *options, "-o", "native.exr")
+    assert Path("é 深.exr").read_bytes() == Path("native.exr").read_bytes()
 
 
 @pytest.mark.parametrize("ending", ["toml", "png", "jpg", "tif", "exr"])

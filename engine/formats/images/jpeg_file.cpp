@@ -13,6 +13,7 @@
 #include <new>
 
 #include "engine/bands/srgb.hpp"
+#include "engine/formats/images/c_file.hpp"
 #include "engine/formats/images/image_format.hpp"
 #include "engine/formats/images/srgb_profile.hpp"
 
@@ -212,8 +213,7 @@ class JpegInput {
 };
 
 std::vector<std::string> jpeg_comments(const std::filesystem::path& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-      std::fopen(path.string().c_str(), "rb"), std::fclose);
+  const CFile file = open_c_file(path);
   if (!file) throw InputError("the JPEG cannot be opened");
   return JpegInput().read_comments(file.get());
 }

@@ -4,9 +4,9 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <system_error>
 
+#include "engine/formats/images/c_file.hpp"
 #include "engine/formats/images/image_format.hpp"
 #include "engine/formats/scenes/any_scene.hpp"
 #include "engine/scene/words.hpp"
@@ -19,8 +19,7 @@ constexpr size_t kLargestSceneFile = size_t{64} << 20;
 
 // A stream would not do, as libc++'s take a failure to read for the file's end.
 std::string first_bytes(const std::filesystem::path& path, size_t most) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.string().c_str(), "rb"),
-                                                   std::fclose);
+  const CFile file = open_c_file(path);
   std::string bytes;
   std::array<char, 4096> block = {};
   for (size_t got = block.size(); file && got == block.size() && bytes.size() < most;) {

@@ -10,6 +10,7 @@
 #include <new>
 
 #include "engine/bands/srgb.hpp"
+#include "engine/formats/images/c_file.hpp"
 #include "engine/formats/images/deflate_strip.hpp"
 #include "engine/formats/images/image_format.hpp"
 #include "engine/formats/scenes/scene_file.hpp"
@@ -142,8 +143,7 @@ class PngInput {
 };
 
 std::vector<std::string> png_texts(const std::filesystem::path& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
-      std::fopen(path.string().c_str(), "rb"), std::fclose);
+  const CFile file = open_c_file(path);
   if (!file) throw InputError("the PNG cannot be opened");
   return PngInput().read_texts(file.get());
 }

@@ -170,7 +170,7 @@ TEST_CASE("Corners that agree to hundreds of digits give their centre and depth"
   const auto in_units_of_1e401 = [](const std::string& zoom) {
     return std::stod(engine::decimal_quotient(zoom, "1e401"));
   };
-  CHECK(std::abs(in_units_of_1e401(par.zoom) - 4.0 / 6) < 1e-11);
+  CHECK(std::abs(in_units_of_1e401(par.zoom) / (4.0 / 6) - 1) < 1e-11);
   CHECK(std::abs(in_units_of_1e401(mdz.zoom) - 1) < 1e-11);
 }
 

@@ -79,6 +79,14 @@ class Process {
   pid_t id_ = 0;
 };
 
+// What ffprobe says of a video.
+inline std::string probed(const std::string& file, const std::string& entries,
+                          const std::string& format = "csv=p=0") {
+  return Process({{"ffprobe", "-v", "error", "-show_entries", entries, "-of", format, file}})
+      .wait()
+      .out;
+}
+
 // For up to half a minute. Returns whether it came true.
 template <class Condition>
 bool wait_until(Condition condition) {

@@ -27,12 +27,6 @@ Outcome publish(const std::string& output, const std::string& options,
   return run_hadal(words);
 }
 
-std::string probed(const std::string& file, const std::string& entries) {
-  return Process({{"ffprobe", "-v", "error", "-show_entries", entries, "-of", "csv=p=0", file}})
-      .wait()
-      .out;
-}
-
 std::string decoded_by_ffmpeg(const std::string& file, const std::string& options) {
   std::vector<std::string> words = engine::words_of(options);
   words.insert(words.begin(), {"ffmpeg", "-v", "error", "-i", file});

@@ -41,11 +41,7 @@ std::string film_of_one_run(const std::string& options) {
 constexpr const char* kSrgbTags = "tv,bt709,iec61966-2-1,bt709\n";
 
 std::string colour_tags_of(const std::string& video) {
-  return Process({{"ffprobe", "-v", "error", "-show_entries",
-                   "stream=color_range,color_space,color_transfer,color_primaries", "-of",
-                   "csv=p=0", video}})
-      .wait()
-      .out;
+  return probed(video, "stream=color_range,color_space,color_transfer,color_primaries");
 }
 
 // Two segments, each larger than any strip's colours.
@@ -132,14 +128,10 @@ TEST_CASE("Segments of a frame or two leave a video's times even", "[films][ffmp
   REQUIRE(outcome.status == 0);
   std::string times;
   for (int frame = 0; frame < 20; ++frame) times += fmt::format("{:.6f}\n", frame / 10.0);
-  const auto probed = [file = folder / name](const std::string& entries) {
-    return Process({{"ffprobe", "-v", "error", "-show_entries", entries, "-of", "default=nw=1:nk=1",
-                     file}})
-        .wait()
-        .out;
-  };
-  CHECK(probed("frame=pts_time") == times);
-  CHECK(probed("stream=avg_frame_rate:format=duration") == "10/1\n2.000000\n");
+  const std::string one_a_line = "default=nw=1:nk=1";
+  CHECK(probed(folder / name, "frame=pts_time", one_a_line) == times);
+  CHECK(probed(folder / name, "stream=avg_frame_rate:format=duration", one_a_line) ==
+        "10/1\n2.000000\n");
 }
 
 TEST_CASE("A film that cannot be made is refused before any work", "[films]") {
